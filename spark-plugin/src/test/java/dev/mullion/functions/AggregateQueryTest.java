@@ -159,4 +159,23 @@ class AggregateQueryTest {
     Samples.assertOnKernels(
         Samples.query(Samples.ordinary(SampleType.INT), calls, MOVING).assertSameAsStock());
   }
+
+  @Test
+  void aSetThatIsGroupedByKeepsItsSize() {
+    String sets =
+        "(SELECT id % 2 AS k, collect_set(id % 3) OVER (PARTITION BY id % 2) AS s FROM range(9))";
+    Query.sql("SELECT size(s), count(*) FROM " + sets + " GROUP BY s").assertSameAsStock();
+    Query.sql("SELECT k, size(s) FROM (SELECT DISTINCT k, s FROM " + sets + ")")
+        .assertSameAsStock();
+  }
+
+  @Test
+  void aFilteredFrameMayHoldManyMegabytes() {
+    assumeTrue(Sessions.sparkAtLeast(4, 2));
+    Query.sql(
+            """
+            SELECT id, crc32(max(s) FILTER (WHERE id % 9 > 0) OVER (ORDER BY id ROWS 30 PRECEDING))
+            FROM (SELECT id, concat(id, repeat('x', 1000000)) AS s FROM range(45))""")
+        .assertSameAsStock();
+  }
 }

@@ -35,6 +35,7 @@ class MomentQueryTest {
         Samples.query(Samples.rows(Samples.FEW_ROWS, NOISE, "hash(id, 2) / 3E3"), CALLS));
   }
 
+  @Tag("smoke")
   @ParameterizedTest
   @CsvSource({"true, false", "false, false", "false, true"})
   void flatFramesFollowTheSession(boolean ansi, boolean legacy) {

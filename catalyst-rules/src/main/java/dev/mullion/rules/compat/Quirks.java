@@ -10,7 +10,10 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Corr;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Mode;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Percentile;
+import org.apache.spark.sql.catalyst.expressions.aggregate.RegrR2;
+import org.apache.spark.sql.catalyst.expressions.aggregate.RegrSlope;
 import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.DataTypes;
@@ -28,16 +31,33 @@ public final class Quirks {
 
   /** Whether the correlation with a constant is null. Otherwise it is a division by zero. */
   public static boolean flatCorrelationIsNull(Corr corr) {
-    List<Attribute> fields = Scala.list(corr.aggBufferAttributes());
-    Object[] buffer = new Object[fields.size()];
-    Arrays.fill(buffer, 0.0);
-    buffer[fields.indexOf(corr.n())] = 2.0;
     try {
-      return Fields.bind(corr.evaluateExpression(), fields, 0).eval(new GenericInternalRow(buffer))
-          == null;
+      return ofFlatFirstInput(corr, 0) == null;
     } catch (ArithmeticException e) {
       return false;
     }
+  }
+
+  /** Whether regr_r2 of a constant is 1. The first releases of each line give null. */
+  public static boolean fitsConstantExactly(RegrR2 function) {
+    return ofFlatFirstInput(function, 1) != null;
+  }
+
+  /** Whether regr_slope and regr_intercept skip x where y is null. Spark 3.5.0 does not. */
+  public static boolean regressionSkipsIncompletePairs() {
+    Expression y = new BoundReference(1, DataTypes.DoubleType, true);
+    return new RegrSlope(y, DOUBLE).updateExpressions().last().exists(y::equals);
+  }
+
+  private static @Nullable Object ofFlatFirstInput(
+      PearsonCorrelation function, double secondSquares) {
+    List<Attribute> fields = Scala.list(function.aggBufferAttributes());
+    Object[] buffer = new Object[fields.size()];
+    Arrays.fill(buffer, 0.0);
+    buffer[fields.indexOf(function.n())] = 2.0;
+    buffer[fields.indexOf(function.yMk())] = secondSquares;
+    return Fields.bind(function.evaluateExpression(), fields, 0)
+        .eval(new GenericInternalRow(buffer));
   }
 
   /** Whether a percentile is {@code low + share * (high - low)}, rather than a weighted sum. */

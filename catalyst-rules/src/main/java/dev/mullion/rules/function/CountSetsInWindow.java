@@ -61,7 +61,11 @@ public final class CountSetsInWindow extends Rule<LogicalPlan> {
 
   private static LogicalPlan replaceSize(LogicalPlan node, Attribute set) {
     Predicate<Expression> isSize = e -> e instanceof Size size && size.child().semanticEquals(set);
-    if (!node.expressions().exists(column -> column.exists(isSize::test))) {
+    // The size of a set that is grouped by would be neither a key nor an aggregate.
+    boolean grouped =
+        node instanceof Aggregate aggregate
+            && aggregate.groupingExpressions().exists(key -> key.references().contains(set));
+    if (grouped || !node.expressions().exists(column -> column.exists(isSize::test))) {
       return node;
     }
     Attribute size =

@@ -60,10 +60,13 @@ final class MomentKernels {
       return new Choice("moments", new Fold<>(kernel, ValueType.DOUBLE, floatWidth), arguments);
     }
     CovarianceKernel.Statistic ofPairs = OF_PAIRS.get(function.getClass());
-    if (ofPairs == null) {
+    if (ofPairs == null || (function instanceof RegrR2 fit && !Quirks.fitsConstantExactly(fit))) {
       return null;
     }
     if (function instanceof RegrSlope || function instanceof RegrIntercept) {
+      if (!Quirks.regressionSkipsIncompletePairs()) {
+        return null;
+      }
       Collections.reverse(arguments);
     }
     CovarianceKernel kernel =

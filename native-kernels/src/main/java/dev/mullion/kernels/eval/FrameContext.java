@@ -1,5 +1,6 @@
 package dev.mullion.kernels.eval;
 
+import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.Rows;
 import dev.mullion.kernels.frame.Bounds;
@@ -103,12 +104,21 @@ final class FrameContext<S extends Serializable> {
         lastStart = frame.fromStart() ? 0 : origin + start;
         lastEnd = frame.toEnd() ? 0 : origin + end;
         return function.evaluate(
-            call.arguments(region.rows(), own.rows()),
+            argumentsInReach(region, own),
             rows,
             bounds,
             frame.fromStart() ? prefix(first) : null,
             frame.toEnd() ? suffix(last + 1) : null);
       }
+    }
+  }
+
+  private List<Column> argumentsInReach(Region reach, Region own) {
+    try {
+      return call.arguments(reach.rows(), own.rows());
+    } catch (BytePool.OverflowException e) {
+      // Smaller slices would reach as far.
+      throw new NeedsGeneralPath();
     }
   }
 
