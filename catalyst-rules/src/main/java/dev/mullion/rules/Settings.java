@@ -23,7 +23,7 @@ public record Settings(
 
   public static final Setting<Boolean> ENABLED =
       flag("enabled", true, "Whether Mullion plans the session's window functions.");
-  private static final Setting<Boolean> STRICT_FLOAT =
+  public static final Setting<Boolean> STRICT_FLOAT =
       flag(
           "strictFloat",
           false,

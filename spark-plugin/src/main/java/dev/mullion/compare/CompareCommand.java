@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a command line through to reports and an exit status. */
@@ -35,6 +36,7 @@ public final class CompareCommand {
       return 0;
     }
     try {
+      SparkLine.check();
       Arguments arguments = new Arguments(words);
       List<QueryFile> queries = arguments.queries.stream().map(QueryFile::read).toList();
       return compare(arguments, queries, session.get()).code;
@@ -86,12 +88,15 @@ public final class CompareCommand {
     @Override
     @SuppressWarnings("SystemConsoleNull") // At worst, a progress bar lands in a log file.
     public SparkSession get() {
-      SparkLine.check();
       SparkConf conf =
           new SparkConf()
               .setIfMissing("spark.master", "local[*]")
               .setIfMissing("spark.app.name", "Mullion Compare")
               .setIfMissing("spark.ui.showConsoleProgress", "" + (System.console() != null));
+      // As Spark's shells do, so that their tables are found.
+      if (Utils.classIsLoadable("org.apache.spark.sql.hive.HiveSessionStateBuilder")) {
+        conf.setIfMissing("spark.sql.catalogImplementation", "hive");
+      }
       if (!verbose) {
         conf.setIfMissing("spark.log.level", "FATAL");
       }

@@ -4,6 +4,7 @@ import dev.mullion.compare.Report.Decision;
 import dev.mullion.compare.Report.Times;
 import dev.mullion.rules.Settings;
 import java.io.PrintStream;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -37,8 +38,7 @@ final class Comparison {
     LogicalPlan analyzed = query.analyze(spark);
     step("checking with Mullion off");
     Fingerprint expected = Fingerprint.of(plan(false));
-    step("looking for tied rows");
-    List<String> open = OpenAnswer.reasons(spark, analyzed);
+    List<String> open = new ArrayList<>(openReasons(analyzed));
 
     long lastDecision =
         spark.sql("SELECT coalesce(max(id), -1) FROM mullion_decisions()").head().getLong(0);
@@ -58,8 +58,37 @@ final class Comparison {
     }
     List<Decision> decisions = decisionsAfter(lastDecision);
     Agreement agreement = expected.compare(actual, Comparison::allowedRounding);
+    if (!agreement.holds() && open.isEmpty() && isIdenticalWithStrictFloat(expected)) {
+      open.add(
+          "it is identical with "
+              + Settings.STRICT_FLOAT.key()
+              + "=true, so it derives from floating sums that are added in another order");
+    }
     String plan = arguments.plan ? finalPlan(checked) : null;
     return new Report(name, expected.rows(), agreement, open, time(), decisions, plan);
+  }
+
+  private List<String> openReasons(LogicalPlan analyzed) {
+    step("looking for tied rows");
+    try {
+      return OpenAnswer.reasons(spark, analyzed);
+    } catch (Exception e) {
+      // The search also reads rows that the query's filters discard.
+      step("could not look for tied rows: " + CompareException.oneLine(e));
+      return List.of();
+    }
+  }
+
+  private boolean isIdenticalWithStrictFloat(Fingerprint expected) {
+    String key = Settings.STRICT_FLOAT.key();
+    String before = spark.conf().get(key);
+    step("checking with strict floating point");
+    spark.conf().set(key, true);
+    try {
+      return expected.compare(Fingerprint.of(plan(true)), column -> 0).holds();
+    } finally {
+      spark.conf().set(key, before);
+    }
   }
 
   private Times time() {

@@ -21,13 +21,16 @@ import org.apache.spark.sql.catalyst.expressions.RowFrame$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AnyValue;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
+import org.apache.spark.sql.catalyst.expressions.aggregate.MaxMinBy;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Sample;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
@@ -47,9 +50,7 @@ final class OpenAnswer {
   static List<String> reasons(SparkSession spark, LogicalPlan analyzed) {
     OpenAnswer search = new OpenAnswer(spark);
     search.visit(analyzed, UnaryOperator.identity());
-    if (!analyzed.deterministic() || analyzed.containsPattern(TreePattern.CURRENT_LIKE())) {
-      search.reasons.add("the query calls a function, such as rand() or now(), that varies by run");
-    }
+
     return List.copyOf(search.reasons);
   }
 
@@ -58,7 +59,13 @@ final class OpenAnswer {
     if (plan instanceof Window window && seesTies(window) && hasTies(window, scope)) {
       reasons.add(describe(window));
     }
-    if (plan instanceof GlobalLimit && !plan.exists(Sort.class::isInstance)) {
+    if (plan.expressions().exists(e -> !e.deterministic() || e.exists(OpenAnswer::readsClock))) {
+      reasons.add("the query calls a function, such as rand() or now(), that varies by run");
+    }
+    if (plan instanceof Sample) {
+      reasons.add("TABLESAMPLE may pick other rows in each run");
+    }
+    if (plan instanceof GlobalLimit && !scope.apply(plan).exists(Sort.class::isInstance)) {
       reasons.add("a LIMIT without ORDER BY may keep any rows");
     }
     UnaryOperator<LogicalPlan> inner =
@@ -70,6 +77,12 @@ final class OpenAnswer {
         visit(subquery, inner);
       }
     }
+  }
+
+  /** The date is left out, since both runs nearly always see the same. */
+  private static boolean readsClock(Expression function) {
+    return List.of("now", "current_timestamp", "localtimestamp", "current_time")
+        .contains(function.prettyName());
   }
 
   private static boolean seesTies(Window window) {
@@ -95,6 +108,8 @@ final class OpenAnswer {
   private static boolean readsInOrder(Expression function) {
     return function instanceof First
         || function instanceof Last
+        || function instanceof AnyValue
+        || function instanceof MaxMinBy
         || function instanceof NthValue
         || function instanceof CollectList
         || function instanceof CollectSet;

@@ -1,7 +1,10 @@
 package dev.mullion.compare;
 
+import dev.mullion.rules.kernel.Layout;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.MapData;
@@ -45,6 +48,11 @@ final class ValueHash {
       return combine(
           ofArray(entries.keyArray(), map.keyType()),
           ofArray(entries.valueArray(), map.valueType()));
+    }
+    if (Layout.of(type) == Layout.OPAQUE
+        && (values instanceof UnsafeRow || values instanceof UnsafeArrayData)) {
+      // A geometry, say, has no text form.
+      return ofBytes(values.getBinary(index));
     }
     return ofAtom(values.get(index, type));
   }

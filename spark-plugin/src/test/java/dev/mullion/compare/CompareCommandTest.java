@@ -1,5 +1,6 @@
 package dev.mullion.compare;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -196,6 +197,37 @@ class CompareCommandTest {
   @Test
   void printsHelp() throws IOException {
     assertThat(compare("", "--help")).isEqualTo(new Run(0, Arguments.HELP, ""));
+  }
+
+  @Test
+  void tracesADifferenceToRegroupedSums() throws IOException {
+    Run run =
+        compare(
+            "SELECT id, string(sum(id / 7D) OVER (ORDER BY id ROWS 199 PRECEDING)) FROM range(900)");
+
+    assertThat(run.status()).as(run.out()).isEqualTo(3);
+    assertThat(run.out()).contains("identical with spark.mullion.strictFloat=true");
+  }
+
+  @Test
+  void goesOnIfTheSearchForTiesFails() throws IOException {
+    Run run =
+        compare(
+            """
+            SELECT * FROM (SELECT k, lag(id) OVER (PARTITION BY k ORDER BY IF(k = 1, id, raise_error('no'))) FROM t)
+            WHERE k = 1""",
+            table());
+
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.err()).contains("could not look for tied rows");
+  }
+
+  @Test
+  void refusesWhatIsNoSqlFile() throws IOException {
+    Path latin = Files.writeString(folder.resolve("latin.sql"), "SELECT 'Zürich'", ISO_8859_1);
+
+    compare(LAG, latin.toString()).assertError("latin.sql: not text in UTF-8");
+    compare(LAG, folder.toString()).assertError("a table is given as NAME=PATH");
   }
 
   private static boolean enabled() {

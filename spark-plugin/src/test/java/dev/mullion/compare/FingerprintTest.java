@@ -68,6 +68,12 @@ class FingerprintTest {
         .isEqualTo(kind);
   }
 
+  @Test
+  void anEqualTotalIsNoRounding() {
+    assertThat(compare("VALUES (1D), (3D)", "VALUES (2D), (2D)", 1e-9).kind())
+        .isEqualTo(Kind.DIFFERENT);
+  }
+
   private static Agreement compare(String expected, String actual, double allowed) {
     return fingerprint(expected).compare(fingerprint(actual), column -> allowed);
   }

@@ -26,6 +26,9 @@ class OpenAnswerTest {
           SELECT first(id) OVER (PARTITION BY k) FROM t                | BY k, but has no ORDER BY
           SELECT collect_list(id) OVER () FROM t                       | has no ORDER BY
           SELECT id FROM t LIMIT 3                                     | LIMIT without ORDER BY
+          SELECT any_value(id) OVER (PARTITION BY k) FROM t            | has no ORDER BY
+          SELECT max_by(id, d) OVER (PARTITION BY k) FROM t            | has no ORDER BY
+          SELECT id FROM t TABLESAMPLE (10 PERCENT)                    | TABLESAMPLE
           SELECT rand() FROM t                                         | varies by run
           SELECT now() FROM t                                          | varies by run
           """)
@@ -40,7 +43,9 @@ class OpenAnswerTest {
         "SELECT rank() OVER (ORDER BY d), cume_dist() OVER (ORDER BY d) FROM t",
         "SELECT sum(id) OVER (ORDER BY d), max(id) OVER (PARTITION BY k) FROM t",
         "SELECT lag(id) OVER (ORDER BY d) FROM t WHERE id < 3",
-        "SELECT id FROM t ORDER BY id LIMIT 3"
+        "SELECT id FROM t ORDER BY id LIMIT 3",
+        ", s AS (SELECT id FROM t ORDER BY id) SELECT * FROM s LIMIT 3",
+        "SELECT current_date() FROM t"
       })
   void findsNothingWhenTiesAreAbsentOrCannotShow(String sql) {
     assertThat(reasons(sql)).isEmpty();
