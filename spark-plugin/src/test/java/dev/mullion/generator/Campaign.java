@@ -70,7 +70,7 @@ public final class Campaign {
       count("top-K", plan.metric(Plan.TOP_K, "numOutputRows") > 0);
       count("top-K flush", plan.metric(Plan.TOP_K, "numFlushes") > 0);
       count("AQE off", plan.count("AdaptiveSparkPlan") == 0);
-      count("Parquet", trial.subject().parquet());
+      count("Parquet", plan.count("MullionColumns") > 0);
     }
     if (counts.merge("queries", 1, Integer::sum) % PROGRESS_EVERY == 0) {
       System.out.println(counts);

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /**
  * One generated query with its data and settings.
  *
- * @param source what the first layer reads: {@code t}, or a query on it
+ * @param source what the first layer reads: a query on {@code t}
  * @param steps window columns and filters, each in the layer of nested SELECTs that it belongs to
  * @param pinned settings without which stock has more than one answer; shrinking keeps them
  * @param parquet whether the input arrives as column batches rather than as rows

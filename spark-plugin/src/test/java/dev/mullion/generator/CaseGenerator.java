@@ -67,6 +67,7 @@ final class CaseGenerator {
   }
 
   private Case build() {
+    String input = dice.chance(0.25) ? "t WHERE " + scope.condition() : "t";
     int layers = dice.of(1, 1, 1, 2, 2, 3);
     for (int layer = 0; layer < layers; layer++) {
       List<Term> results = new ArrayList<>();
@@ -88,7 +89,10 @@ final class CaseGenerator {
             && table.columns().stream().allMatch(column -> column.type().fitsParquet());
     List<String> keys = rootKeys.stream().map(Term::sql).toList();
     String source =
-        repartitioned ? "(SELECT * FROM t " + clause("DISTRIBUTE BY ", keys).strip() + ")" : "t";
+        "(SELECT * FROM "
+            + input
+            + clause(" DISTRIBUTE BY ", repartitioned ? keys : List.of())
+            + ")";
     return new Case(table, source, steps, settings(), pinned, parquet);
   }
 

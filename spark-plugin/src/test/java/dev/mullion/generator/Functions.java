@@ -136,7 +136,16 @@ record Functions(Dice dice, Scope scope) {
         dice.chance(0.3)
             ? "%s(%s, %s)"
                 .formatted(
-                    dice.of("corr", "covar_pop", "covar_samp", "regr_slope"),
+                    dice.of(
+                        "corr",
+                        "covar_pop",
+                        "covar_samp",
+                        "regr_slope",
+                        "regr_intercept",
+                        "regr_r2",
+                        "regr_sxx",
+                        "regr_sxy",
+                        "regr_avgx"),
                     x,
                     scope.numeric().sql())
             : "%s(%s)"
@@ -164,6 +173,7 @@ record Functions(Dice dice, Scope scope) {
             "collect_set(%s)".formatted(scope.where(Term::numeric).sql()),
             "percentile(%s, %s)".formatted(number, dice.of("0.5", "0.9", "array(0, 0.25, 1)")),
             "percentile_approx(%s, 0.5)".formatted(number),
+            "mode(%s)".formatted(number),
             "approx_count_distinct(%s, 0.3)".formatted(number));
     return aggregate(sql, Sees.TIE_ORDER, null);
   }

@@ -10,6 +10,9 @@ import dev.mullion.testing.Plan;
 import dev.mullion.testing.Query;
 import dev.mullion.testing.SampleType;
 import java.util.List;
+import org.apache.spark.ShuffleDependency;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.shuffle.BaseShuffleHandle;
 import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.junit.jupiter.api.Tag;
@@ -161,5 +164,22 @@ class ExchangeTest {
   void servesAnAggregateOnTheSameKey(Mode mode) {
     Query query = Query.sql("SELECT a, sum(r) FROM " + RANKED + " GROUP BY a");
     assertThat(query.on(SESSIONS).under(mode).assertSameAsStock().plan().shuffles()).isOne();
+  }
+
+  @Tag("smoke")
+  @ParameterizedTest
+  @ValueSource(ints = {3, 300})
+  void blocksAreWrittenOnceWhateverTheNumberOfReducers(int reducers) {
+    Plan plan =
+        Query.sql("SELECT * FROM " + RANKED)
+            .on(SESSIONS)
+            .under(Mode.FORCED_SPILL)
+            .with("spark.sql.shuffle.partitions", reducers)
+            .assertSameAsStock()
+            .plan();
+
+    RDD<?> shuffled = plan.nodes(Plan.EXCHANGE).get(0).execute().dependencies().head().rdd();
+    assertThat(((ShuffleDependency<?, ?, ?>) shuffled.dependencies().head()).shuffleHandle())
+        .isExactlyInstanceOf(BaseShuffleHandle.class);
   }
 }

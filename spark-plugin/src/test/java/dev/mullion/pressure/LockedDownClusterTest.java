@@ -23,13 +23,16 @@ import org.junit.jupiter.api.Test;
  * Encryption, off-heap memory and a failing disk. They share a JVM, because each is set at start.
  */
 class LockedDownClusterTest {
-  /** How the Base64 of each value below starts. It is in no query's text, so in no logged plan. */
+  /**
+   * How the Base64 of each value below starts. It is in no query's text, so in no logged plan, and
+   * the values are too long and varied to be packed.
+   */
   private static final String SECRET = "enp6enp6enp6";
 
   private static final String SQL =
       """
       SELECT id, lag(s) OVER (PARTITION BY id %% 3 ORDER BY s) AS before
-      FROM (SELECT id, base64(binary(concat('zzzzzzzzz', id))) AS s FROM range(0, 2000, 1, %d))""";
+      FROM (SELECT id, base64(binary(concat('zzzzzzzzz', md5(string(id))))) AS s FROM range(0, 2000, 1, %d))""";
 
   @Test
   void noValueReachesDiskOrLogAndAFullDiskIsAClearError() throws Exception {

@@ -33,8 +33,11 @@ public final class Leaks {
     }
   }
 
+  /** Spills, and shuffle output that was never finished. */
   public static List<File> spillFiles() {
-    return localFiles().stream().filter(file -> file.getName().startsWith("temp_local_")).toList();
+    return localFiles().stream()
+        .filter(file -> file.getName().matches("temp_.*|shuffle_.*\\.data\\..+"))
+        .toList();
   }
 
   /** All that Spark keeps on local disk: shuffle output, spills and cached blocks. */

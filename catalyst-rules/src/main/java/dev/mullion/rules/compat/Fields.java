@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 
 /** Binds expressions to a row. Java cannot name the parameter type of Catalyst's own binder. */
@@ -12,13 +13,16 @@ public final class Fields {
 
   /** The expression, reading {@code fields} from the row, where they start at {@code first}. */
   public static Expression bind(Expression expression, List<Attribute> fields, int first) {
+    List<ExprId> ids = fields.stream().map(Attribute::exprId).toList();
     return Scala.transformUp(
         expression,
-        e ->
-            e instanceof Attribute field
-                ? new BoundReference(
-                    first + fields.indexOf(field), field.dataType(), field.nullable())
-                : e);
+        e -> {
+          if (!(e instanceof Attribute field)) {
+            return e;
+          }
+          int index = ids.indexOf(field.exprId());
+          return new BoundReference(first + index, field.dataType(), fields.get(index).nullable());
+        });
   }
 
   /** The function, reading argument i from field i of the row. */

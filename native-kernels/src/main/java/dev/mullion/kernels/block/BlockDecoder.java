@@ -49,14 +49,15 @@ public final class BlockDecoder {
   }
 
   private void decodeBytes(PackedReader in, BytePool pool, long[] codes, int at, int count) {
-    int distinct = (int) in.readLong();
+    long header = in.readLong();
+    int distinct = (int) header;
     if (lengths.length < distinct) {
       lengths = new long[2 * distinct];
     }
     in.readRun(lengths, 0, distinct);
     int first = pool.count();
     int bytes = pool.allocateAll(lengths, distinct);
-    Alphabet.read(in, pool.data(), pool.usedBytes() - bytes, bytes);
+    readEntries(in, pool, distinct, bytes, (int) (header >>> 32));
     if (distinct < count) {
       in.readRun(codes, at, count);
       for (int i = at; i < at + count; i++) {
@@ -65,6 +66,28 @@ public final class BlockDecoder {
     } else {
       for (int i = 0; i < count; i++) {
         codes[at + i] = (long) first + i;
+      }
+    }
+  }
+
+  /** Fills the pool's last {@code distinct} entries, which have {@code bytes} in all. */
+  private void readEntries(PackedReader in, BytePool pool, int distinct, int bytes, int prefix) {
+    byte[] text = pool.data();
+    int prefixAt = in.skip(prefix);
+    int at = pool.usedBytes() - bytes;
+    // The entries are read without their prefix to the end of their room, and then moved forward.
+    int rest = at;
+    for (int e = 0; prefix > 0 && e < distinct; e++) {
+      rest += lengths[e] > 0 ? prefix : 0;
+    }
+    Alphabet.read(in, text, rest, pool.usedBytes() - rest);
+    for (int e = 0; at < rest; e++) {
+      int length = (int) lengths[e];
+      if (length > 0) {
+        System.arraycopy(in.data(), prefixAt, text, at, prefix);
+        System.arraycopy(text, rest, text, at + prefix, length - prefix);
+        at += length;
+        rest += length - prefix;
       }
     }
   }

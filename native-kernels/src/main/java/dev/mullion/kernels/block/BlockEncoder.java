@@ -13,8 +13,8 @@ import java.util.List;
  * <ul>
  *   <li>integers as a packed run;
  *   <li>doubles as scaled integers if all are short decimals such as 12.34, else as their bits;
- *   <li>byte strings as the distinct entries, in an {@link Alphabet} if it is small, and a run of
- *       codes if any entry repeats.
+ *   <li>byte strings as their common prefix, the rest of each distinct entry, in an {@link
+ *       Alphabet} if it is small, and a run of codes if any entry repeats.
  * </ul>
  */
 public final class BlockEncoder {
@@ -24,11 +24,8 @@ public final class BlockEncoder {
   static final double[] POWERS_OF_TEN = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8};
   static final int UNSCALED = -1;
 
-  /** Longer values tend to repeat themselves, which Spark's compression finds only unpacked. */
-  private static final int MAX_ALPHABET_LENGTH = 40;
-
   private final PackedWriter out = new PackedWriter();
-  private final BytePool text = new BytePool();
+
   private final Alphabet alphabet = new Alphabet();
   private long[] present = new long[0];
   private long[] derived = new long[0];
@@ -152,24 +149,31 @@ public final class BlockEncoder {
       lengths[e] = pool.length(entries[e]);
       bytes += lengths[e];
     }
-    out.writeLong(distinct);
+    int prefix = bytes == 0 ? 0 : pool.commonPrefix();
+    out.writeLong((long) prefix << 32 | distinct);
     out.writeRun(lengths, 0, distinct);
-    pool.prefetch(entries, distinct);
-    if (bytes > (long) MAX_ALPHABET_LENGTH * distinct) {
-      out.writeByte(Alphabet.NONE);
-      for (int e = 0; e < distinct; e++) {
-        out.writeBytes(pool.data(), pool.offset(entries[e]), (int) lengths[e]);
-      }
-    } else {
-      text.clear();
-      for (int e = 0; e < distinct; e++) {
-        text.add(pool, entries[e]);
-      }
-      alphabet.write(text.data(), text.usedBytes(), out);
-    }
+    writeEntries(pool, distinct, prefix);
     if (distinct < count) {
       out.writeRun(derived, 0, count);
     }
     return 4L * distinct + bytes;
+  }
+
+  private void writeEntries(BytePool pool, int distinct, int prefix) {
+    byte[] data = pool.data();
+    if (prefix > 0) {
+      int first = 0;
+      while (lengths[first] == 0) {
+        first++;
+      }
+      out.writeBytes(data, pool.offset(entries[first]), prefix);
+    }
+    pool.prefetch(entries, distinct, prefix);
+    int start = Alphabet.start(out);
+    for (int e = 0; e < distinct; e++) {
+      int skipped = Math.min(prefix, (int) lengths[e]);
+      out.writeBytes(data, pool.offset(entries[e]) + skipped, (int) lengths[e] - skipped);
+    }
+    alphabet.pack(out, start, distinct);
   }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.kernels.block;
 
+import dev.mullion.kernels.column.BytePool;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -33,7 +34,7 @@ final class PackedWriter {
 
   void writeBytes(byte[] source, int offset, int length) {
     reserve(length);
-    System.arraycopy(source, offset, data, position, length);
+    BytePool.copy(source, offset, data, position, length);
     position += length;
   }
 
@@ -41,11 +42,13 @@ final class PackedWriter {
     return data;
   }
 
-  /** Leaves room for bytes that the caller writes to {@link #data}, and returns where. */
-  int skip(int bytes) {
-    reserve(bytes);
-    position += bytes;
-    return position - bytes;
+  int position() {
+    return position;
+  }
+
+  /** Goes on from {@code end}, after the caller has shortened what lies in {@link #data}. */
+  void truncate(int end) {
+    position = end;
   }
 
   void writeFlags(boolean[] flags, int from, int count) {
@@ -115,7 +118,7 @@ final class PackedWriter {
   }
 
   private void reserve(long bytes) {
-    long needed = position + bytes + Long.BYTES;
+    long needed = position + bytes + BytePool.SHORT_BYTES;
     if (needed > data.length) {
       data =
           Arrays.copyOf(

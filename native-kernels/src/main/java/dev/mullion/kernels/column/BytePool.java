@@ -13,13 +13,23 @@ import java.util.Arrays;
 public final class BytePool {
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final int SHORT_BYTES = 32;
+
+  /** Up to this length, copying this much into spare bytes is faster than copying exactly. */
+  public static final int SHORT_BYTES = 32;
+
+  /** A shorter common prefix is not worth finding. */
+  private static final int MIN_PREFIX = 12;
+
   private static final int MAX_BYTES = Integer.MAX_VALUE - 64;
 
   private byte[] data = new byte[64];
   private int[] offsets = new int[16];
   private int count = 1;
   private int limit = MAX_BYTES;
+  // The first entry that is not empty, and what it shares with those before prefixChecked.
+  private int prefixEntry;
+  private int prefixLength = Integer.MAX_VALUE;
+  private int prefixChecked = 1;
 
   /** Refuses new entries once the pool holds more than {@code bytes}. */
   void limit(int bytes) {
@@ -63,16 +73,19 @@ public final class BytePool {
 
   public int add(byte[] source, int offset, int length) {
     int code = allocate(length);
-    int at = offsets[code];
+    copy(source, offset, data, offsets[code], length);
+    return code;
+  }
+
+  /** Copies to another array, which has {@link #SHORT_BYTES} to spare after the copy. */
+  public static void copy(byte[] source, int offset, byte[] target, int at, int length) {
     if (length <= SHORT_BYTES && offset + SHORT_BYTES <= source.length) {
-      // Copying too much, into the spare bytes, is faster than copying a varying length.
       for (int i = 0; i < SHORT_BYTES; i += Long.BYTES) {
-        WORD.set(data, at + i, (long) WORD.get(source, offset + i));
+        WORD.set(target, at + i, (long) WORD.get(source, offset + i));
       }
     } else {
-      System.arraycopy(source, offset, data, at, length);
+      System.arraycopy(source, offset, target, at, length);
     }
-    return code;
   }
 
   public int add(BytePool source, int code) {
@@ -106,11 +119,15 @@ public final class BytePool {
     return first;
   }
 
-  /** Touches entries that are about to be copied. In so tight a loop their cache misses overlap. */
-  public void prefetch(int[] codes, int entries) {
+  /**
+   * Touches both ends of entries that are about to be copied, from {@code skipped} bytes on. In so
+   * tight a loop their cache misses overlap.
+   */
+  public void prefetch(int[] codes, int entries, int skipped) {
     int sum = 0;
     for (int i = 0; i < entries; i++) {
-      sum += data[offsets[codes[i]]];
+      int end = offsets[codes[i] + 1];
+      sum += data[Math.min(end, offsets[codes[i]] + skipped)] + data[end];
     }
     // A spare byte, so that the loop has an effect and is not removed.
     data[data.length - 1] = (byte) sum;
@@ -118,6 +135,24 @@ public final class BytePool {
 
   public void clear() {
     count = 1;
+    prefixEntry = 0;
+    prefixLength = Integer.MAX_VALUE;
+    prefixChecked = 1;
+  }
+
+  /** How many leading bytes all entries share, as URLs do, empty entries aside. Zero if few. */
+  public int commonPrefix() {
+    for (; prefixChecked < count && prefixLength >= MIN_PREFIX; prefixChecked++) {
+      int shared = Math.min(prefixLength, length(prefixChecked));
+      if (shared > 0) {
+        prefixEntry = prefixEntry == 0 ? prefixChecked : prefixEntry;
+        int first = offsets[prefixEntry];
+        int next = offsets[prefixChecked];
+        int differs = Arrays.mismatch(data, first, first + shared, data, next, next + shared);
+        prefixLength = differs < 0 ? shared : differs;
+      }
+    }
+    return prefixEntry == 0 || prefixLength < MIN_PREFIX ? 0 : prefixLength;
   }
 
   /** Up to eight bytes from {@code position}, the first one lowest, padded with zeros. */
@@ -131,7 +166,17 @@ public final class BytePool {
   public long hash(int code) {
     int end = offsets[code + 1];
     long hash = length(code);
-    for (int position = offsets[code]; position < end; position += Long.BYTES) {
+    int position = offsets[code];
+    if (end - position > SHORT_BYTES) {
+      // Two chains of multiplications run side by side.
+      long other = ~hash;
+      for (; position <= end - 2 * Long.BYTES; position += 2 * Long.BYTES) {
+        hash = Hashes.combine(hash, (long) WORD.get(data, position));
+        other = Hashes.combine(other, (long) WORD.get(data, position + Long.BYTES));
+      }
+      hash = Hashes.combine(hash, Long.rotateLeft(other, 32));
+    }
+    for (; position < end; position += Long.BYTES) {
       hash = Hashes.combine(hash, word(position, end - position));
     }
     return hash;

@@ -129,13 +129,14 @@ final class Slice implements Rows {
 
   /** Drops rows that cannot be within {@code limit} once the groups are sorted by {@code key}. */
   void prune(RankLimit limit, SortKey key) {
-    keep(limit.prune(order, arrival, key));
+    RowOrder pruned = limit.prune(order, arrival, key, size() / 4);
+    if (pruned.size() < size()) {
+      keep(pruned);
+    }
   }
 
   void keep(int[] positions) {
-    if (positions.length < size()) {
-      keep(order.select(positions, positions.length));
-    }
+    keep(order.select(positions, positions.length));
   }
 
   void keepFirst(int count) {

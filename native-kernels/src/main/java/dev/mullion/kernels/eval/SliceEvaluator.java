@@ -67,7 +67,7 @@ final class SliceEvaluator {
       int[] positions = limit.wanted(region, position);
       wanted = positions.length;
       // Part of a partition stays whole until its calls are done, as its surroundings assume.
-      if (position == null) {
+      if (position == null && wanted < slice.size()) {
         slice.keep(positions);
         region = slice.region(step);
       }

@@ -36,16 +36,12 @@ final class Splitters {
     program.cutKeys().forEach(key -> keys.add(key.on(keys.size())));
     keys.add(SortKey.ascending(keys.size()));
     groupKeys = program.groupKeys().size();
-    RowOrder sorted = sort(sample, keys.size());
+    RowOrder sorted = sorter.refine(RowOrder.arrival(sample.size()), 1, sample, keys);
     sampleHasTies = sorted.hasTies(depth(Piece.Seam.PEERS));
     choose(sorted, 0, sample.size(), Piece.Seam.PARTITION, stride, maxGroupSamples);
     cutRows = sample.gather(cuts.stream().mapToInt(Cut::sampleRow).toArray(), cuts.size());
     depth = cuts.stream().mapToInt(cut -> depth(cut.seam())).max().orElseThrow();
     joined = new BatchBuffer(sample.types().subList(0, keyCount()));
-  }
-
-  private RowOrder sort(Batch rows, int keyCount) {
-    return sorter.refine(RowOrder.arrival(rows.size()), 1, rows, keys.subList(0, keyCount));
   }
 
   private int depth(Piece.Seam seam) {
@@ -111,7 +107,7 @@ final class Splitters {
   }
 
   /**
-   * Orders rows by range, by sorting them together with the rows of the cuts.
+   * Orders rows by range, by placing them among the rows of the cuts.
    *
    * @param rows the first {@link #keyCount} keys
    * @param ends receives the end of each range in the result
@@ -120,7 +116,7 @@ final class Splitters {
     joined.clear();
     joined.append(cutRows);
     joined.append(rows);
-    RowOrder order = sort(joined.batch(), keyCount());
+    RowOrder order = sorter.placeAmong(cuts.size(), joined.batch(), keys.subList(0, keyCount()));
     int[] sorted = order.rows();
     int[] routed = new int[rows.size()];
     int[] positions = new int[cuts.size()];

@@ -3,6 +3,7 @@ package dev.mullion.kernels.frame;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.Rows;
 import dev.mullion.kernels.sort.SortKey;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * their frames reach. Computes the bounds of each distinct frame once.
  */
 public final class Region {
+  private static final int LONG_RUN = 16;
+
   private final Rows rows;
   private final Rows own;
   private final int from;
@@ -98,8 +101,16 @@ public final class Region {
           positions[i - from] = Math.max(start, Math.min(end, i + shift));
         }
       }
+    } else if (runs.length <= size() / LONG_RUN) {
+      for (int run = 0, i = from; i < to; run++) {
+        int stop = Math.max(i, Math.min(runs[run + 1], to));
+        Arrays.fill(positions, i - from, stop - from, runs[run + side]);
+        i = stop;
+      }
+    } else if (runs.length == size() + 1 && runs[0] == from && runs[size()] == to) {
+      System.arraycopy(runs, side, positions, 0, size());
     } else {
-      // One flat loop, since runs of one row are the usual case for peers.
+      // One flat loop, since the end of a short run cannot be predicted.
       for (int run = 0, i = from; i < to; i++) {
         run += i == runs[run + 1] ? 1 : 0;
         positions[i - from] = runs[run + side];

@@ -3,8 +3,10 @@ package dev.mullion.kernels.sort;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.Rows;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stable sort of row ids. Each key is one or more words in signed order; the rows are sorted by
@@ -14,6 +16,9 @@ import java.util.function.IntBinaryOperator;
 public final class RowSorter {
   /** A string's word is this many bytes, then a byte with the length that is left, up to 8. */
   private static final int BYTES_PER_WORD = 7;
+
+  /** As the number of pivots: every row is one. */
+  private static final int ALL_ROWS = Integer.MAX_VALUE;
 
   private enum Word {
     NULL_FLAG,
@@ -31,6 +36,7 @@ public final class RowSorter {
   private IntPairs longerStrings = new IntPairs();
   private int[] rows = new int[0];
   private char[] levels = new char[0];
+  private int pivots;
 
   /** Brings equal keys together, in arrival order, and in ascending order of key if asked. */
   public RowOrder group(Rows source, List<SortKey> keys, boolean ascending) {
@@ -38,7 +44,7 @@ public final class RowSorter {
       return RowOrder.arrival(source.size());
     }
     if (ascending || !SortKey.allHashable(keys)) {
-      return sort(RowOrder.arrival(source.size()), 0, source, keys, 0);
+      return sort(RowOrder.arrival(source.size()), 0, source, keys, 0, ALL_ROWS);
     }
     KeyTable table = new KeyTable();
     int[] groups = table.number(SortKey.columns(keys, source), source.size());
@@ -50,10 +56,20 @@ public final class RowSorter {
    * from {@code depth} on, and rows that tie on all of them keep their order.
    */
   public RowOrder refine(RowOrder order, int depth, Rows source, List<SortKey> keys) {
-    return sort(order, depth, source, keys, 1);
+    return sort(order, depth, source, keys, 1, ALL_ROWS);
   }
 
-  private RowOrder sort(RowOrder order, int depth, Rows source, List<SortKey> keys, int levelStep) {
+  /**
+   * Places every row among the first {@code pivots} rows, by searching. The keys are the levels
+   * from 1 on. Rows that no pivot separates are not sorted, and count as tied.
+   */
+  public RowOrder placeAmong(int pivots, Rows source, List<SortKey> keys) {
+    return sort(RowOrder.arrival(source.size()), 1, source, keys, 1, pivots);
+  }
+
+  private RowOrder sort(
+      RowOrder order, int depth, Rows source, List<SortKey> keys, int levelStep, int pivotRows) {
+    pivots = pivotRows;
     RowOrder sorted = order.copy(depth);
     rows = sorted.rows();
     levels = sorted.levels();
@@ -99,20 +115,46 @@ public final class RowSorter {
   /** Sorts the tied runs by one word, or by all the words of a string. */
   private void pass(Word word, Column column, long flip, char level) {
     stillTied.clear();
-    for (int skipped = 0; tied.size() > 0; skipped += BYTES_PER_WORD) {
+    Column strings = word == Word.BYTES ? column : null;
+    // One byte of a common prefix stays, to tell the prefix itself from an empty string.
+    int common = strings == null ? 0 : Math.max(0, column.pool().commonPrefix() - 1);
+    for (int skipped = common; tied.size() > 0; skipped += BYTES_PER_WORD) {
       longerStrings.clear();
       for (int run = 0; run < tied.size(); run++) {
         load(word, column, flip, skipped, tied.from(run), tied.to(run));
       }
       for (int run = 0; run < tied.size(); run++) {
+        if (pivots != ALL_ROWS) {
+          searchPivots(tied.from(run), tied.to(run));
+        }
         wordSorter.sort(words, rows, tied.from(run), tied.to(run));
-        split(tied.from(run), tied.to(run), level, word == Word.BYTES, flip);
+        split(tied.from(run), tied.to(run), level, strings, skipped + BYTES_PER_WORD);
       }
       IntPairs done = tied;
       tied = longerStrings;
       longerStrings = done;
     }
     keepStillTied();
+  }
+
+  /** Replaces each word of a run with its place: odd at a pivot's word, even between two. */
+  private void searchPivots(int from, int to) {
+    long[] places = words;
+    // The sort is stable, so a run starts with its pivots.
+    int end = from;
+    while (end < to && rows[end] < pivots) {
+      end++;
+    }
+    long[] sorted = Arrays.stream(places, from, end).sorted().distinct().toArray();
+    for (int i = from; i < to; i++) {
+      long word = places[i];
+      int low = 0;
+      for (int span = sorted.length; span > 1; span -= span >>> 1) {
+        int middle = low + (span >>> 1);
+        low = sorted[middle] <= word ? middle : low;
+      }
+      places[i] = 2L * low + 1 + Long.compare(word, sorted[low]);
+    }
   }
 
   private void keepStillTied() {
@@ -157,20 +199,26 @@ public final class RowSorter {
   }
 
   static long bytesWord(BytePool pool, int code, int skipped) {
-    int left = pool.length(code) - skipped;
-    long bytes = pool.word(pool.offset(code) + skipped, Math.min(left, BYTES_PER_WORD));
+    int left = Math.max(0, pool.length(code) - skipped);
+    long bytes = pool.word(pool.offset(code + 1) - left, Math.min(left, BYTES_PER_WORD));
     return (Long.reverseBytes(bytes) | Math.min(left, BYTES_PER_WORD + 1)) ^ Long.MIN_VALUE;
   }
 
-  /** Marks where the words of a sorted run change, and queues the runs of equal words. */
-  private void split(int from, int to, char level, boolean strings, long flip) {
+  /**
+   * Marks where the words of a sorted run change, and queues the runs of equal words.
+   *
+   * @param strings the column if it is of strings, of which {@code compared} bytes are done
+   */
+  private void split(int from, int to, char level, @Nullable Column strings, int compared) {
     long[] sorted = words;
     char[] marks = levels;
     int start = from;
     for (int i = from + 1; i <= to; i++) {
       if (i == to || sorted[i] != sorted[i - 1]) {
-        if (i - start > 1) {
-          boolean goesOn = strings && (byte) (sorted[start] ^ flip) > BYTES_PER_WORD;
+        if (i - start > 1 && rows[start] < pivots) {
+          boolean goesOn =
+              strings != null
+                  && strings.pool().length((int) strings.values()[rows[start]]) > compared;
           (goesOn ? longerStrings : stillTied).add(start, i);
         }
         if (i < to) {
@@ -200,7 +248,7 @@ public final class RowSorter {
       for (int i = from + 1; i < to; i++) {
         words[i] = words[i - 1] - comparator.applyAsInt(rows[i - 1], rows[i]);
       }
-      split(from, to, level, false, 0);
+      split(from, to, level, null, 0);
     }
     keepStillTied();
   }

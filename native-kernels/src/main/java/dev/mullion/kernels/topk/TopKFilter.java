@@ -5,7 +5,6 @@ import dev.mullion.kernels.column.BatchBuffer;
 import dev.mullion.kernels.column.Rows;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.frame.Region;
-import dev.mullion.kernels.function.Ranking;
 import dev.mullion.kernels.sort.KeyTable;
 import dev.mullion.kernels.sort.RowOrder;
 import dev.mullion.kernels.sort.RowSorter;
@@ -19,12 +18,16 @@ import java.util.List;
  * compaction now and then drops the ones that have been overtaken and raises the bars.
  */
 public final class TopKFilter {
+  /** A compaction that would leave a larger share of the rows leaves all. */
+  private static final double WORTH_COPYING = 0.75;
+
   private final List<SortKey> groupKeys;
   private final List<SortKey> orderKeys;
   private final RankLimit limit;
   private final int minCompaction;
   private final KeyTable keys = new KeyTable();
   private final RowSorter sorter = new RowSorter();
+  private final BarFinder finder;
   private BatchBuffer spare;
   private BatchBuffer kept;
   private long[] bars = new long[0];
@@ -42,6 +45,7 @@ public final class TopKFilter {
     this.groupKeys = groupKeys;
     this.orderKeys = orderKeys;
     this.limit = limit;
+    this.finder = new BarFinder(limit);
     this.minCompaction = minCompaction;
     this.kept = new BatchBuffer(types);
     this.spare = new BatchBuffer(types);
@@ -100,26 +104,45 @@ public final class TopKFilter {
     int growth = limit.k() == 1 ? 4 : 2;
     if (kept.size()
         > Math.max(minCompaction, (long) growth * Math.max(compactedSize, keys.count()))) {
-      Batch best = compact();
-      BatchBuffer old = kept;
-      kept = spare;
-      kept.clear();
-      kept.append(best);
-      spare = old;
+      compact();
     }
   }
 
   /** The best rows so far, each key's in order. Nothing may be added afterwards. */
   public Batch finish() {
-    return compact();
+    RowOrder best = withinLimit(withinBars());
+    return kept.batch().gather(best.rows(), best.size());
   }
 
-  private Batch compact() {
-    Batch all = kept.batch();
-    int[] live = new int[all.size()];
-    int[] liveGroups = new int[all.size()];
+  private void compact() {
+    RowOrder best = withinBars();
+    if (best.size() > 2L * limit.k() * keys.count()) {
+      best = withinLimit(best);
+    }
+    if (best.size() < kept.size() * WORTH_COPYING) {
+      BatchBuffer old = kept;
+      kept = spare;
+      kept.clear();
+      kept.appendSelected(old.batch(), best.rows(), best.size());
+      spare = old;
+      int[] bestGroups = new int[groups.length];
+      long[] bestWords = new long[words.length];
+      for (int i = 0; i < best.size(); i++) {
+        bestGroups[i] = groups[best.rows()[i]];
+        bestWords[i] = words[best.rows()[i]];
+      }
+      groups = bestGroups;
+      words = bestWords;
+    }
+    compactedSize = kept.size();
+  }
+
+  /** Raises the bars, and groups the rows that are within them. */
+  private RowOrder withinBars() {
+    int[] live = new int[kept.size()];
+    int[] liveGroups = new int[kept.size()];
     int count = 0;
-    for (int i = 0; i < all.size(); i++) {
+    for (int i = 0; i < live.length; i++) {
       live[count] = i;
       liveGroups[count] = groups[i];
       count += words[i] <= bars[groups[i]] ? 1 : 0;
@@ -129,32 +152,18 @@ public final class TopKFilter {
     for (int i = 0; i < count; i++) {
       ids[i] = live[ids[i]];
     }
-    RowOrder order = sorter.refine(limit.prune(grouped, all, orderKeys.get(0)), 1, all, orderKeys);
+    return finder.keepWithinBars(
+        grouped, grouped.runStarts(1), words, (row, bar) -> bars[groups[row]] = bar);
+  }
+
+  /** Sorts the groups, for when rows tie on their first word. */
+  private RowOrder withinLimit(RowOrder grouped) {
+    RowOrder order = sorter.refine(grouped, 1, kept.batch(), orderKeys);
     Batch sized = new Batch(order.size(), List.of());
     int[] wanted =
         limit.wanted(
             new Region(sized, sized, 0, order.runStarts(1), () -> order.runStarts(RowOrder.TIED)),
             null);
-    RowOrder best = order.select(wanted, wanted.length);
-    raiseBars(best);
-    compactedSize = best.size();
-    return all.gather(best.rows(), best.size());
-  }
-
-  /** Also moves the groups and words of the best rows to where those rows are about to be. */
-  private void raiseBars(RowOrder best) {
-    int[] bestGroups = new int[groups.length];
-    long[] bestWords = new long[words.length];
-    int levels = limit.kind() == Ranking.Kind.DENSE_RANK ? RowOrder.TIED : Integer.MAX_VALUE;
-    for (int i = 0, rank = 0; i < best.size(); i++) {
-      bestGroups[i] = groups[best.rows()[i]];
-      bestWords[i] = words[best.rows()[i]];
-      rank = best.level(i) == 0 ? 1 : rank + (best.level(i) < levels ? 1 : 0);
-      if (rank == limit.k()) {
-        bars[bestGroups[i]] = bestWords[i];
-      }
-    }
-    groups = bestGroups;
-    words = bestWords;
+    return order.select(wanted, wanted.length);
   }
 }

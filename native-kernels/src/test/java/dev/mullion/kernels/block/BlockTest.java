@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BatchBuffer;
 import dev.mullion.kernels.column.Column;
+import dev.mullion.kernels.column.ColumnBuffer;
 import dev.mullion.kernels.column.Hashes;
 import dev.mullion.kernels.column.RandomColumns;
 import dev.mullion.kernels.column.Source;
 import dev.mullion.kernels.column.ValueType;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -71,5 +73,18 @@ class BlockTest {
     assertThat(Hashes.checksum(odd.columns(), 50) + Hashes.checksum(even.columns(), 50))
         .isEqualTo(whole);
     assertThat(2 * Hashes.checksum(odd.columns(), 50)).isNotEqualTo(whole);
+  }
+
+  @Test
+  void aCommonPrefixIsWrittenOnceAndHexTakesFourBits() {
+    ColumnBuffer links = new ColumnBuffer(ValueType.BYTES, 1000);
+    Random random = new Random(1);
+    for (int row = 0; row < 1000; row++) {
+      byte[] link =
+          "https://example.com/%016x".formatted(random.nextLong()).getBytes(StandardCharsets.UTF_8);
+      links.values()[row] = links.pool().add(link, 0, link.length);
+    }
+    Block block = new BlockEncoder().encode(new Batch(1000, List.of(links.column())), 0, 1000);
+    assertThat(block.data().length).isLessThan(8 * 1000 + 100);
   }
 }

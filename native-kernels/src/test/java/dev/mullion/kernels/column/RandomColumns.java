@@ -64,8 +64,11 @@ public final class RandomColumns {
 
   private static String text(Random random, int shape, long number) {
     return switch (shape) {
-      case 0 -> Long.toHexString(number);
-      case 1 -> "a shared prefix of several words, é, " + number % 50;
+      case 0 -> Long.toHexString(number).repeat(number % 2 == 0 ? 1 : 9);
+      case 1 ->
+          number % 23 == 0
+              ? ""
+              : "a shared prefix of several words, é, " + (number % 7 == 0 ? "" : number % 50);
       case 2 -> "\0".repeat(random.nextInt(17));
       default -> Long.toString(number, 36) + "Zz€";
     };

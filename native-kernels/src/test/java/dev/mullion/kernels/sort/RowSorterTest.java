@@ -76,6 +76,34 @@ class RowSorterTest {
     }
   }
 
+  @Test
+  void placesEachRowOnTheRightSideOfEachPivot() {
+    for (int seed = 0; seed < 300; seed++) {
+      Random random = new Random(seed * 7919L);
+      Batch batch = randomBatch(random, seed);
+      List<SortKey> keys = NaiveOrder.randomKeys(random, 0, 3);
+      int pivots = 1 + random.nextInt(Math.min(12, batch.size()));
+      RowOrder order = sorter.placeAmong(pivots, batch, keys);
+      for (int at = 0; at < order.size(); at++) {
+        int pivot = order.rows()[at];
+        for (int depth = 1; pivot < pivots && depth <= keys.size(); depth++) {
+          Comparator<Integer> prefix = NaiveOrder.of(batch, keys.subList(0, depth));
+          int start = order.runStart(at, 1 + depth);
+          int end = order.runEnd(at, 1 + depth);
+          assertThat(
+                  Arrays.stream(order.rows())
+                      .map(row -> Integer.signum(prefix.compare(row, pivot)))
+                      .toArray())
+              .as("seed %d, depth %d", seed, depth)
+              .isEqualTo(
+                  IntStream.range(0, order.size())
+                      .map(i -> i < start ? -1 : i < end ? 0 : 1)
+                      .toArray());
+        }
+      }
+    }
+  }
+
   private static List<List<Integer>> groups(RowOrder order) {
     int[] starts = order.runStarts(1);
     return IntStream.range(0, starts.length - 1)

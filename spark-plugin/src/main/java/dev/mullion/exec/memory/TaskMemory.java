@@ -4,6 +4,7 @@ import dev.mullion.exec.compat.Tasks;
 import dev.mullion.kernels.block.Block;
 import dev.mullion.kernels.eval.Host;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -40,9 +41,9 @@ public final class TaskMemory extends MemoryConsumer {
     Tasks.onCompletion(this::close);
   }
 
-  /** See {@link Host#store}. */
-  public Host.StoredBlock store(Block block) {
-    Stored stored = new Stored(block);
+  /** See {@link Host#store}. A spill writes the blocks of one {@code group} next to each other. */
+  public Host.StoredBlock store(Block block, int group) {
+    Stored stored = new Stored(block, group);
     // The manager may call spill from here, or from another thread, so no lock of ours is held.
     long granted = acquireMemory(stored.bytes);
     synchronized (this) {
@@ -88,10 +89,14 @@ public final class TaskMemory extends MemoryConsumer {
     List<Stored> blocks = new ArrayList<>(inMemory);
     // A quarter at least, so that a full task does not come back for every block.
     long target = Math.max(wanted, blockBytes / 4);
-    for (int i = blocks.size() - 1; i >= 0 && freed < target; i--) {
-      Stored stored = blocks.get(i);
+    int first = blocks.size();
+    while (first > 0 && freed < target) {
+      freed += blocks.get(--first).granted;
+    }
+    List<Stored> latest = blocks.subList(first, blocks.size());
+    latest.sort(Comparator.comparingInt(stored -> stored.group));
+    for (Stored stored : latest) {
       SpillFile.Extent extent = file.write(stored.load().data());
-      freed += stored.granted;
       decoded += stored.decodedBytes;
       written += extent.storedBytes();
       stored.release();
@@ -118,6 +123,7 @@ public final class TaskMemory extends MemoryConsumer {
   }
 
   private final class Stored implements Host.StoredBlock {
+    private final int group;
     private final int rows;
     private final long decodedBytes;
     private final long bytes;
@@ -125,7 +131,8 @@ public final class TaskMemory extends MemoryConsumer {
     private @Nullable Block block;
     private SpillFile.@Nullable Extent extent;
 
-    Stored(Block block) {
+    Stored(Block block, int group) {
+      this.group = group;
       this.block = block;
       rows = block.rows();
       decodedBytes = block.decodedBytes();

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Appends UnsafeRows to columns. */
 public final class RowReader {
   private static final int BATCH_ROWS = 2048;
-  private static final int BATCH_BYTES = 4 << 20;
+  static final int BATCH_BYTES = 4 << 20;
 
   private final Layout[] layouts;
 

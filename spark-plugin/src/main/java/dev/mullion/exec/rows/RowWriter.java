@@ -17,7 +17,7 @@ public final class RowWriter {
   private static final int RUN_ROWS = 128;
   private static final int RUN_BYTES = 256 << 10;
   private static final int WIDE_BYTES = 16;
-  private static final int MAX_BYTES_BY_WORD = 64;
+  private static final int MAX_BYTES_BY_WORD = 48;
   private static final int CACHED_POOL_BYTES = 64 << 10;
   private static final long BASE = Platform.BYTE_ARRAY_OFFSET;
 
@@ -30,6 +30,8 @@ public final class RowWriter {
   // For each row of the run, the bytes of it that are written so far.
   private final int[] lengths = new int[RUN_ROWS];
   private final int[] codes = new int[RUN_ROWS];
+  // For each column of bytes, its longest value in the run.
+  private final int[] longest;
   private byte[] buffer = new byte[0];
   private int size;
   private int first;
@@ -38,6 +40,7 @@ public final class RowWriter {
   public RowWriter(Schema schema) {
     layouts = schema.layouts();
     columns = new Column[schema.width()];
+    longest = new int[schema.width()];
     flagBytes = UnsafeRow.calculateBitSetWidthInBytes(schema.width());
     fixedBytes = flagBytes + Long.BYTES * schema.width();
     row = new UnsafeRow(schema.width());
@@ -72,7 +75,8 @@ public final class RowWriter {
         case BYTE, BOOLEAN -> writeWords(columns[c].values(), field, 0xFFL);
         case FLOAT -> writeFloats(columns[c].values(), field);
         case WIDE_DECIMAL -> writeWide(columns[c], field);
-        case STRING, BINARY, OPAQUE -> writeBytes(columns[c].values(), columns[c].pool(), field);
+        case STRING, BINARY, OPAQUE ->
+            writeBytes(columns[c].values(), columns[c].pool(), field, longest[c]);
       }
       boolean[] nulls = columns[c].nulls();
       if (nulls != null) {
@@ -86,7 +90,8 @@ public final class RowWriter {
   private void layOut() {
     int rows = Math.min(RUN_ROWS, size - first);
     Arrays.fill(lengths, fixedBytes);
-    for (Column column : columns) {
+    for (int c = 0; c < columns.length; c++) {
+      Column column = columns[c];
       if (column.type() == ValueType.WIDE) {
         for (int i = 0; i < rows; i++) {
           lengths[i] += WIDE_BYTES;
@@ -94,12 +99,16 @@ public final class RowWriter {
       } else if (column.type() == ValueType.BYTES) {
         BytePool pool = column.pool();
         long[] values = column.values();
+        int most = 0;
         for (int i = 0; i < rows; i++) {
           codes[i] = (int) values[first + i];
-          lengths[i] = Math.addExact(lengths[i], padded(pool.length(codes[i])));
+          int length = pool.length(codes[i]);
+          lengths[i] = Math.addExact(lengths[i], padded(length));
+          most = Math.max(most, length);
         }
+        longest[c] = most;
         if (pool.usedBytes() > CACHED_POOL_BYTES) {
-          pool.prefetch(codes, rows);
+          pool.prefetch(codes, rows, 0);
         }
       }
     }
@@ -163,22 +172,27 @@ public final class RowWriter {
     }
   }
 
-  private void writeBytes(long[] codes, BytePool pool, int field) {
+  /** No branch depends on a value's length: a shorter value has its last word written again. */
+  private void writeBytes(long[] codes, BytePool pool, int field, int maxLength) {
     byte[] out = buffer;
+    byte[] data = pool.data();
     for (int i = 0, from = first, rows = count; i < rows; i++) {
       int code = (int) codes[from + i];
       int offset = pool.offset(code);
       int length = pool.length(code);
-      int at = starts[i] + lengths[i];
+      // An empty value has no room, so its word goes to the field, which is written last.
+      int at = starts[i] + field + ((lengths[i] - field) & (-length >> 31));
+      int last = Math.max(0, length - 1) & ~7;
+      if (maxLength > MAX_BYTES_BY_WORD) {
+        System.arraycopy(data, offset, out, at, last);
+      } else {
+        for (int done = 0; done < maxLength - Long.BYTES; done += Long.BYTES) {
+          int word = Math.min(done, last);
+          Platform.putLong(out, BASE + at + word, Platform.getLong(data, BASE + offset + word));
+        }
+      }
+      Platform.putLong(out, BASE + at + last, pool.word(offset + last, length - last));
       Platform.putLong(out, BASE + field + starts[i], (long) lengths[i] << 32 | length);
-      int done = 0;
-      if (length > MAX_BYTES_BY_WORD) {
-        done = length & ~7;
-        System.arraycopy(pool.data(), offset, out, at, done);
-      }
-      for (; done < length; done += Long.BYTES) {
-        Platform.putLong(out, BASE + at + done, pool.word(offset + done, length - done));
-      }
       lengths[i] += padded(length);
     }
   }

@@ -14,6 +14,7 @@ import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.UserDefinedType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,10 @@ final class VectorReader {
     this.type = type;
     this.layout = Layout.of(type);
     this.out = new ColumnBuffer(layout.valueType(), 0);
+  }
+
+  static boolean canRead(DataType type) {
+    return Layout.of(type) != Layout.OPAQUE && !(type instanceof UserDefinedType<?>);
   }
 
   /** Reads the given rows, or with null the first {@code count}. */

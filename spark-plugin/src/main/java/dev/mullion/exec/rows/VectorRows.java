@@ -1,65 +1,50 @@
 package dev.mullion.exec.rows;
 
-import dev.mullion.exec.compat.LineShims;
+import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.Rows;
-import dev.mullion.kernels.column.Source;
-import dev.mullion.rules.kernel.Layout;
-import java.util.Arrays;
-import java.util.List;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.UserDefinedType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
-/** One of Spark's column batches, each column of which is read only when it is asked for. */
-public final class VectorRows implements Rows {
-  private final List<Integer> ordinals;
+/** Some rows of one of Spark's column batches. A vector is read only when it is asked for. */
+final class VectorRows implements Rows {
+  private final int[] ordinals;
   private final VectorReader[] whole;
   private final VectorReader[] partial;
   private final @Nullable Column[] read;
   private ColumnarBatch batch = new ColumnarBatch(new ColumnVector[0]);
+  private int @Nullable [] selected;
+  private int size;
 
-  private VectorRows(Schema schema, List<Integer> ordinals) {
+  /** Each ordinal is that of a vector, or the complement of that of a computed column. */
+  VectorRows(Schema schema, int[] ordinals) {
     this.ordinals = ordinals;
     whole = schema.types().stream().map(VectorReader::new).toArray(VectorReader[]::new);
     partial = schema.types().stream().map(VectorReader::new).toArray(VectorReader[]::new);
     read = new Column[schema.width()];
   }
 
-  public static boolean canRead(DataType type) {
-    return Layout.of(type) != Layout.OPAQUE && !(type instanceof UserDefinedType<?>);
-  }
-
-  /** The columns at {@code ordinals} of each batch that has rows. */
-  public static Source<Rows> of(
-      scala.collection.Iterator<ColumnarBatch> batches, Schema schema, List<Integer> ordinals) {
-    VectorRows rows = new VectorRows(schema, ordinals);
-    return () -> {
-      do {
-        LineShims.release(rows.batch);
-        rows.batch = new ColumnarBatch(new ColumnVector[0]);
-        if (!batches.hasNext()) {
-          return null;
-        }
-        rows.batch = batches.next();
-      } while (rows.size() == 0);
-      Arrays.fill(rows.read, null);
-      return rows;
-    };
+  /** Becomes the given rows of {@code vectors}, or with null the first {@code count}. */
+  void point(ColumnarBatch vectors, int @Nullable [] rows, int count, Batch computed) {
+    batch = vectors;
+    selected = rows;
+    size = count;
+    for (int c = 0; c < read.length; c++) {
+      read[c] = ordinals[c] < 0 ? computed.column(~ordinals[c]) : null;
+    }
   }
 
   @Override
   public int size() {
-    return batch.numRows();
+    return size;
   }
 
   @Override
   public Column column(int index) {
     Column column = read[index];
     if (column == null) {
-      column = whole[index].read(batch.column(ordinals.get(index)), null, size());
+      column = whole[index].read(batch.column(ordinals[index]), selected, size);
       read[index] = column;
     }
     return column;
@@ -68,8 +53,16 @@ public final class VectorRows implements Rows {
   @Override
   public Column select(int index, int[] rows, int count) {
     Column column = read[index];
-    return column != null
-        ? column.gather(rows, count)
-        : partial[index].read(batch.column(ordinals.get(index)), rows, count);
+    if (column != null) {
+      return column.gather(rows, count);
+    }
+    int[] inBatch = rows;
+    if (selected != null) {
+      inBatch = new int[count];
+      for (int i = 0; i < count; i++) {
+        inBatch[i] = selected[rows[i]];
+      }
+    }
+    return partial[index].read(batch.column(ordinals[index]), inBatch, count);
   }
 }

@@ -1,9 +1,9 @@
 package dev.mullion.exec.shuffle;
 
-import dev.mullion.exec.compat.Dependencies;
 import dev.mullion.exec.compat.Lazy;
 import dev.mullion.exec.compat.Metrics;
 import dev.mullion.exec.compat.MullionPlan;
+import dev.mullion.exec.compat.ShuffleDependencyBase;
 import dev.mullion.exec.compat.ShuffleExchangeBase;
 import dev.mullion.exec.compat.Tasks;
 import dev.mullion.exec.rows.Schema;
@@ -178,7 +178,7 @@ public final class MullionExchange extends ShuffleExchangeBase implements Mullio
               new MapTask(
                   Scala.list(output()),
                   outputPartitioning,
-                  Dependencies.usesChecksums(conf()),
+                  ShuffleDependencyBase.usesChecksums(conf()),
                   Settings.of(conf()),
                   own,
                   heavyReducers());
@@ -188,10 +188,9 @@ public final class MullionExchange extends ShuffleExchangeBase implements Mullio
 
   private ShuffleDependency<Object, InternalRow, InternalRow> dependency(
       RDD<Product2<Object, InternalRow>> blocks, int reducers) {
-    return Dependencies.create(
+    return BlockDependency.of(
         blocks,
         reducers,
-        new BlockSerializer(),
         ShuffleExchangeExec.createShuffleWriteProcessor(meters().write()),
         conf());
   }

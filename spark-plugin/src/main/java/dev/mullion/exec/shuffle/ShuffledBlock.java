@@ -1,22 +1,29 @@
 package dev.mullion.exec.shuffle;
 
 import dev.mullion.exec.compat.SourceIterator;
+import dev.mullion.exec.memory.TaskMemory;
 import dev.mullion.kernels.block.Block;
 import dev.mullion.kernels.column.Source;
+import dev.mullion.kernels.eval.Host;
+import java.util.function.Supplier;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.util.KnownSizeEstimation;
 import scala.Product2;
 import scala.Tuple2;
 
 /** One record of the shuffle. It poses as a row only because Spark's shuffle RDD casts to one. */
-public final class ShuffledBlock extends GenericInternalRow {
+public final class ShuffledBlock extends GenericInternalRow implements KnownSizeEstimation {
   private static final long serialVersionUID = 1L;
   private static final Object[] NO_FIELDS = {};
 
+  /** A stored record's own objects. Its block is accounted for where it is stored. */
+  private static final long STORED_BYTES = 200;
+
   private final int reducer;
   private final long arrival;
-  private final Block block;
+  private final transient Supplier<Block> block;
   private final long checksum;
 
   /**
@@ -24,6 +31,10 @@ public final class ShuffledBlock extends GenericInternalRow {
    * @param checksum of any rows of the map task that no other block accounts for; not shuffled
    */
   public ShuffledBlock(int reducer, long arrival, Block block, long checksum) {
+    this(reducer, arrival, () -> block, checksum);
+  }
+
+  private ShuffledBlock(int reducer, long arrival, Supplier<Block> block, long checksum) {
     super(NO_FIELDS);
     this.reducer = reducer;
     this.arrival = arrival;
@@ -46,6 +57,25 @@ public final class ShuffledBlock extends GenericInternalRow {
         });
   }
 
+  /** The same record with its block in {@code memory}, from which it can be taken once. */
+  ShuffledBlock storedIn(TaskMemory memory) {
+    Host.StoredBlock stored = memory.store(block(), reducer);
+    return new ShuffledBlock(
+        reducer,
+        arrival,
+        () -> {
+          Block loaded = stored.load();
+          stored.release();
+          return loaded;
+        },
+        checksum);
+  }
+
+  @Override
+  public long estimatedSize() {
+    return STORED_BYTES;
+  }
+
   public int reducer() {
     return reducer;
   }
@@ -55,7 +85,7 @@ public final class ShuffledBlock extends GenericInternalRow {
   }
 
   public Block block() {
-    return block;
+    return block.get();
   }
 
   public long checksum() {

@@ -35,6 +35,9 @@ final class TopKSource implements ChecksummedSource {
   /** Keeping more slices of rows than this is slower than shuffling them, unless most rows go. */
   private static final int MAX_KEPT_SLICES = 8;
 
+  /** Keys that have more than one row in this many are hot. */
+  private static final int HOT_ONE_IN = 64;
+
   private static final int BATCHES_PER_LOOK = 32;
   private static final long MAX_BYTES = 256 << 20;
 
@@ -116,7 +119,12 @@ final class TopKSource implements ChecksummedSource {
       return batch;
     }
     RowOrder best =
-        spec.limit().prune(new RowSorter().group(batch, keys, false), batch, order.get(0));
+        spec.limit()
+            .prune(
+                new RowSorter().group(batch, keys, false),
+                batch,
+                order.get(0),
+                batch.size() / HOT_ONE_IN);
     if (best.size() == batch.size()) {
       batchesToPass = BATCHES_PER_LOOK;
       return batch;
@@ -149,8 +157,11 @@ final class TopKSource implements ChecksummedSource {
     if (seen >= slice && seen - lastBatch < slice && current.keyCount() > NEARLY_UNIQUE * seen) {
       return false;
     }
-    long kept = Math.max((long) current.keyCount() * spec.limit().k(), current.compactedSize());
-    return kept <= (long) MAX_KEPT_SLICES * slice || kept <= seen / 2;
+    long withoutTies = (long) current.keyCount() * spec.limit().k();
+    long kept = Math.max(withoutTies, current.compactedSize());
+    // Rows that tie keep coming at the same rate, so waiting for more would not help.
+    long affordable = kept > 2 * withoutTies ? slice / 2 : (long) MAX_KEPT_SLICES * slice;
+    return kept <= affordable || kept <= seen / 2;
   }
 
   @Override

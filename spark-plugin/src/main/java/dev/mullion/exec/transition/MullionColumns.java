@@ -1,63 +1,103 @@
 package dev.mullion.exec.transition;
 
+import dev.mullion.exec.compat.Lazy;
+import dev.mullion.exec.compat.Metrics;
 import dev.mullion.exec.compat.Tasks;
 import dev.mullion.exec.compat.UnaryPlan;
 import dev.mullion.exec.rows.BatchIterator;
 import dev.mullion.exec.rows.Schema;
-import dev.mullion.exec.rows.VectorRows;
+import dev.mullion.exec.rows.VectorSource;
+import dev.mullion.rules.compat.Fields;
 import dev.mullion.rules.compat.Scala;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.execution.ColumnarToRowTransition;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 
-/** Hands some columns of a scan's batches to our operators without making rows of them. */
+/**
+ * Hands a scan's batches to our operators without making rows of them. It also does the work of a
+ * filter and a projection.
+ */
 public final class MullionColumns extends UnaryPlan implements ColumnarToRowTransition {
-  private final scala.collection.Seq<Attribute> output;
-  private final List<Integer> ordinals;
+  private static final String OUTPUT_ROWS = "numOutputRows";
 
+  private final scala.collection.Seq<NamedExpression> columns;
+  private final scala.collection.Seq<Expression> conditions;
+  private final Lazy<Metrics> metrics = new Lazy<>();
+
+  /** A condition is evaluated only on the rows for which those before it are true. */
   public MullionColumns(
-      scala.collection.Seq<Attribute> output, List<Integer> ordinals, SparkPlan child) {
+      scala.collection.Seq<NamedExpression> columns,
+      scala.collection.Seq<Expression> conditions,
+      SparkPlan child) {
     super(child);
-    this.output = output;
-    this.ordinals = ordinals;
+    this.columns = columns;
+    this.conditions = conditions;
   }
 
   @Override
   public List<Object> fields() {
-    return List.of(output, ordinals, child());
+    return List.of(columns, conditions, child());
   }
 
   @Override
   public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new MullionColumns(output, ordinals, newChild);
+    return new MullionColumns(columns, conditions, newChild);
+  }
+
+  public List<NamedExpression> columns() {
+    return Scala.list(columns);
+  }
+
+  public MullionColumns withColumns(List<NamedExpression> newColumns) {
+    return new MullionColumns(Scala.seq(newColumns), conditions, child());
   }
 
   @Override
   public scala.collection.immutable.List<Attribute> output() {
-    return output.toList();
-  }
-
-  @Override
-  public AttributeSet producedAttributes() {
-    return outputSet();
+    return Scala.seq(columns().stream().map(NamedExpression::toAttribute).toList());
   }
 
   @Override
   public String argString(int maxFields) {
-    return output.mkString("[", ", ", "]");
+    return columns.mkString("[", ", ", "]")
+        + (conditions.isEmpty() ? "" : conditions.mkString(" where ", " AND ", ""));
+  }
+
+  @Override
+  public scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    return ownMetrics().and(List.of());
+  }
+
+  private Metrics ownMetrics() {
+    return metrics.get(
+        () -> new Metrics(sparkContext()).count(OUTPUT_ROWS, "number of output rows"));
   }
 
   @Override
   public RDD<InternalRow> doExecute() {
-    Schema schema = Schema.of(Scala.<Attribute>list(output));
-    List<Integer> read = ordinals;
+    List<Attribute> scanned = Scala.list(child().output());
+    List<Expression> values =
+        columns().stream()
+            .map(column -> column instanceof Alias alias ? alias.child() : (Expression) column)
+            .map(value -> Fields.bind(value, scanned, 0))
+            .toList();
+    List<Expression> tests =
+        Scala.<Expression>list(conditions).stream()
+            .map(condition -> Fields.bind(condition, scanned, 0))
+            .toList();
+    SQLMetric outputRows = ownMetrics().get(OUTPUT_ROWS);
     return Tasks.map(
         child().executeColumnar(),
         InternalRow.class,
-        batches -> new BatchIterator(VectorRows.of(batches, schema, read), schema));
+        batches ->
+            new BatchIterator(
+                new VectorSource(batches, values, tests, outputRows), Schema.of(values)));
   }
 }

@@ -57,7 +57,7 @@ final class SparkHost implements Host {
 
   @Override
   public StoredBlock store(Block block) {
-    return memory.store(block);
+    return memory.store(block, 0);
   }
 
   @Override

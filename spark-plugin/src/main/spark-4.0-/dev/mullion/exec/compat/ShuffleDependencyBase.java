@@ -11,23 +11,23 @@ import org.apache.spark.sql.internal.SQLConf;
 import scala.Option;
 import scala.Product2;
 
-/** Shuffle dependencies, as this Spark line makes them for its own exchange. */
-public final class Dependencies {
-  private Dependencies() {}
+/** A shuffle dependency, as this Spark line makes it for its own exchange. */
+public abstract class ShuffleDependencyBase
+    extends ShuffleDependency<Object, InternalRow, InternalRow> {
+  private static final long serialVersionUID = 1L;
 
   /** Whether Spark compares checksums when it retries a map task. */
   public static boolean usesChecksums(SQLConf conf) {
-    return conf.shuffleOrderIndependentChecksumEnabled()
-        || conf.shuffleChecksumMismatchFullRetryEnabled();
+    return false;
   }
 
-  public static ShuffleDependency<Object, InternalRow, InternalRow> create(
+  protected ShuffleDependencyBase(
       RDD<Product2<Object, InternalRow>> records,
       int reducers,
       Serializer serializer,
       ShuffleWriteProcessor writer,
       SQLConf conf) {
-    return new ShuffleDependency<>(
+    super(
         records,
         new PartitionIdPassthrough(reducers),
         serializer,
@@ -35,9 +35,6 @@ public final class Dependencies {
         Option.empty(),
         false,
         writer,
-        BlockChecksum.forReducers(usesChecksums(conf) ? reducers : 0),
-        conf.shuffleChecksumMismatchFullRetryEnabled(),
-        conf.shuffleChecksumMismatchQueryLevelRollbackEnabled(),
         Scala.tag(Integer.TYPE),
         Scala.tag(InternalRow.class),
         Scala.tag(InternalRow.class));
