@@ -58,6 +58,11 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <groupId>io.trino.tpcds</groupId>
+        <artifactId>tpcds</artifactId>
+        <version>1.4</version>
+      </dependency>
+      <dependency>
         <groupId>dev.mullion</groupId>
         <artifactId>mullion-native-kernels</artifactId>
         <version>${project.version}</version>

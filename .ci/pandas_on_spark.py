@@ -1,11 +1,13 @@
-"""pandas-on-Spark turns these methods into global windows. pandas itself is the judge."""
+"""pandas-on-Spark, with pandas itself as the judge, and a pandas UDF beside our windows."""
 
 import unittest
 from collections.abc import Callable
 from typing import Any
 
-from pyspark.sql import SparkSession
+from pyspark.sql import SparkSession, Window
+from pyspark.sql import functions as sf
 
+# Each of these becomes a global window.
 METHODS: dict[str, Callable[[Any], Any]] = {
     "rank": lambda series: series.rank(),
     "cumsum": lambda series: series.cumsum(),
@@ -31,6 +33,23 @@ class PandasOnSparkTest(unittest.TestCase):
                 result.to_frame().to_spark().createOrReplaceTempView("result")
                 plan = spark.sql("EXPLAIN SELECT * FROM result").collect()[0][0]
                 self.assertIn("MullionWindow", plan)
+
+    def test_udf_window_beside_ours(self) -> None:
+        spark = SparkSession.builder.config("spark.mullion.failOnDecline", False).getOrCreate()
+        functions: Any = sf
+        mean = functions.pandas_udf(lambda x: x.mean(), "double", sf.PandasUDFType.GROUPED_AGG)
+        window = Window.partitionBy(sf.col("id") % 3).orderBy("id")
+        results = {}
+        for enabled in (False, True):
+            spark.conf.set("spark.mullion.enabled", enabled)
+            spark.range(0, 90, 1, 2).select(
+                "id",
+                mean("id").over(window.rowsBetween(-2, 0)).alias("mean"),
+                sf.lag("id").over(window).alias("before"),
+            ).createOrReplaceTempView("mixed")
+            results[enabled] = sorted(spark.table("mixed").collect())
+        self.assertEqual(results[True], results[False])
+        self.assertIn("MullionWindow", spark.sql("EXPLAIN SELECT * FROM mixed").collect()[0][0])
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 line=${SPARK_LINE:-4.3}
 
 # Builds a module and the shipped jar, and sets `jvm` to the command that runs their classes.
+# Further arguments go to Maven.
 prepare() {
   local built=$root/$1/target/spark-$line log
   if ! grep -q "<id>spark-$line</id>" "$root/pom.xml"; then
@@ -13,7 +14,7 @@ prepare() {
   fi
   if [[ -z ${NO_BUILD:-} ]]; then
     echo "Building for Spark $line (the first build downloads Spark)" >&2
-    if ! log=$(cd "$root" && mvn -B -q "-Pspark-$line" -Dmaven.test.skip -DskipTests -pl "$1" -am package 2>&1); then
+    if ! log=$(cd "$root" && mvn -B -q "-Pspark-$line" -Dmaven.test.skip -DskipTests -pl "$1" -am "${@:2}" package 2>&1); then
       echo "$log" >&2
       exit 1
     fi

@@ -16,6 +16,8 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
+    <!-- jmh/run sets this for the set of TPC-DS queries. -->
+    <tpcds.skip>true</tpcds.skip>
   </properties>
 
   <dependencies>
@@ -39,10 +41,31 @@
       <version>2.0.0.1</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>tpcds</id>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/tpcds/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
@@ -63,6 +86,29 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>tpcds-queries</id>
+            <phase>package</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <skip>${tpcds.skip}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.spark</groupId>
+                  <artifactId>spark-sql_${scala.binary.version}</artifactId>
+                  <version>${spark.version}</version>
+                  <classifier>tests</classifier>
+                </artifactItem>
+              </artifactItems>
+              <includes>%regex[tpcds/q(12|20|36|44|47|49|51|53|57|63|67|70|86|89|98)\.sql]</includes>
+              <outputDirectory>${project.basedir}/target/queries</outputDirectory>
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -20,6 +20,8 @@
     <spark.testFiles.skip>false</spark.testFiles.skip>
     <!-- The JUnit tags to run in this module; empty runs every test. -->
     <plugin.groups/>
+    <!-- The JIT's highest tier. The optimizing one, 4, pays only in long runs. -->
+    <test.jit>1</test.jit>
     <groups>${plugin.groups}</groups>
   </properties>
 
@@ -40,7 +42,6 @@
     <dependency>
       <groupId>io.trino.tpcds</groupId>
       <artifactId>tpcds</artifactId>
-      <version>1.4</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -69,6 +70,19 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>tpcds</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>../jmh/src/tpcds/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <!-- Puts the SQL files and data of Spark's tests jar on the test class path. Its classes stay
@@ -102,7 +116,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>2</forkCount>
-          <argLine>-Xmx${test.heap} -Xss4m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m "@${config.directory}/spark.jvm"</argLine>
+          <argLine>-Xmx${test.heap} -Xss4m -XX:+UseSerialGC -XX:TieredStopAtLevel=${test.jit} -XX:ReservedCodeCacheSize=256m "@${config.directory}/spark.jvm"</argLine>
         </configuration>
       </plugin>
       <plugin>

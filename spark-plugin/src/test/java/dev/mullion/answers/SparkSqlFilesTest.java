@@ -32,18 +32,19 @@ class SparkSqlFilesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "window.sql, 0",
-    "window-with-aggregates.sql, 3",
-    "postgreSQL/window_part1.sql, 0",
-    "postgreSQL/window_part2.sql, 0",
-    "postgreSQL/window_part3.sql, 0",
-    "postgreSQL/window_part4.sql, 0",
-    "percentiles.sql, 0",
-    "qualify.sql, 3",
-    "counter-diff.sql, 3",
-    "typeCoercion/native/windowFrameCoercion.sql, 0"
+    "window.sql, 0, 52",
+    "window-with-aggregates.sql, 3, 9",
+    "postgreSQL/window_part1.sql, 0, 35",
+    "postgreSQL/window_part2.sql, 0, 24",
+    "postgreSQL/window_part3.sql, 0, 8",
+    "postgreSQL/window_part4.sql, 0, 38",
+    "percentiles.sql, 0, 3",
+    "qualify.sql, 3, 5",
+    "counter-diff.sql, 3, 39",
+    "typeCoercion/native/windowFrameCoercion.sql, 0, 20"
   })
-  void everyWindowStatementGivesStocksOutcomeOnOurOperator(String file, int sinceSpark4Minor) {
+  void everyWindowStatementGivesStocksOutcomeOnOurOperator(
+      String file, int sinceSpark4Minor, int plansOnLatest) {
     assumeTrue(Sessions.sparkAtLeast(4, sinceSpark4Minor));
     Sessions sessions = Sessions.isolated().onBoth(SparkSqlFilesTest::prepare);
     List<String> faults = new ArrayList<>();
@@ -66,9 +67,9 @@ class SparkSqlFilesTest {
         }
       }
     }
-    System.out.printf("%s: %d window plans%n", file, windowPlans);
     assertThat(faults).isEmpty();
-    assertThat(windowPlans).isPositive();
+    // A set-up that failed in both sessions would void the statements after it.
+    assertThat(windowPlans).isGreaterThanOrEqualTo(Sessions.sparkAtLeast(4, 3) ? plansOnLatest : 1);
   }
 
   private static List<String> statements(String file) {

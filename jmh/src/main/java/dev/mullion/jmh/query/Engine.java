@@ -40,6 +40,11 @@ public enum Engine {
     };
   }
 
+  /** The segment tree serves only frames that a query spells out. */
+  boolean appliesTo(SqlFile query) {
+    return this != SEGTREE || query.mentions("PRECEDING") || query.mentions("FOLLOWING");
+  }
+
   SparkSession startSpark(Path scratch) {
     SparkSession.Builder builder =
         SparkSession.builder()

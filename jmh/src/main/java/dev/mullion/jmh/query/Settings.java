@@ -17,7 +17,7 @@ final class Settings {
   private final OptionSpec<String> filter =
       parser.nonOptions("regular expressions; a query runs if its name holds a match of any");
   private final OptionSpec<String> set =
-      text("set", "a folder of SQL files, or the name of one in jmh/queries", "core");
+      text("set", "a folder of SQL files, the name of one in jmh/queries, or tpcds", "core");
   private final OptionSpec<String> engines =
       text("engines", "'all', or some of stock,segtree,mullion,comet,duckdb,scan", "stock,mullion");
   final OptionSpec<Integer> rows = number("rows", "rows in the tables", 10_000_000);
@@ -34,6 +34,9 @@ final class Settings {
       parser.accepts("jvm", "a flag for each forked JVM, as --jvm=-Xlog:gc").withRequiredArg();
   final OptionSpec<String> profiler =
       parser.accepts("prof", "a JMH profiler, such as jfr or stack").withRequiredArg();
+  final OptionSpec<Void> unchecked =
+      parser.accepts(
+          "unchecked", "skip the run that checks the answer; with --warm 0 a fork is cold");
   final OptionSpec<Void> verbose = parser.accepts("verbose", "print JMH's own output");
   final OptionSet given;
 
@@ -52,7 +55,12 @@ final class Settings {
 
   List<SqlFile> queries(Workspace workspace) {
     String name = given.valueOf(set);
-    Path builtIn = workspace.home().resolve("queries").resolve(name);
+    // The build unpacks Spark's copy of the TPC-DS queries.
+    Path builtIn =
+        workspace
+            .home()
+            .resolve(name.equals(Workspace.TPCDS) ? "target/queries" : "queries")
+            .resolve(name);
     Path folder = Files.isDirectory(builtIn) ? builtIn : Path.of(name).toAbsolutePath();
     if (!Files.isDirectory(folder)) {
       throw new IllegalArgumentException("no folder of queries named " + name);

@@ -38,7 +38,10 @@ public final class Suite {
     scratch = home.resolve("target/scratch-" + ProcessHandle.current().pid());
   }
 
-  /** Exits with 1 if Mullion or stock failed, timed out or disagreed, and with 2 on bad usage. */
+  /**
+   * Exits with 1 if stock failed or Mullion failed, timed out or disagreed, and with 2 on bad
+   * usage.
+   */
   public static void main(String[] arguments) throws IOException {
     try {
       Settings settings = new Settings(arguments);
@@ -55,11 +58,14 @@ public final class Suite {
     generateTables(queries);
     applySparkSettings();
     for (SqlFile query : queries) {
-      if (!engines.contains(Engine.STOCK) && !Files.exists(workspace.answer(query))) {
+      if (!engines.contains(Engine.STOCK)
+          && !given.has(settings.unchecked)
+          && !Files.exists(workspace.answer(query))) {
         measure(query, Engine.STOCK);
       }
       for (Engine engine : engines) {
-        results.add(query.name(), engine, measure(query, engine));
+        results.add(
+            query.name(), engine, engine.appliesTo(query) ? measure(query, engine) : Double.NaN);
       }
     }
     System.out.printf(
@@ -103,10 +109,11 @@ public final class Suite {
       System.err.printf(Locale.ROOT, "%s: %.3f s%n", subject, seconds);
       return seconds;
     } catch (RunnerException e) {
-      String note = subject + ": " + (TimeLimit.wasExceeded(scratch) ? "timed out" : reason(e));
+      boolean timedOut = TimeLimit.wasExceeded(scratch);
+      String note = subject + ": " + (timedOut ? "timed out" : reason(e));
       System.err.println(note);
       notes.add(note);
-      failed |= engine == Engine.STOCK || engine == Engine.MULLION;
+      failed |= (engine == Engine.STOCK && !timedOut) || engine == Engine.MULLION;
       return Double.NaN;
     } finally {
       // With no fork, a failed run has left its session open.
@@ -134,6 +141,7 @@ public final class Suite {
             .param("scratch", scratch.toString())
             .param("rows", "" + workspace.rows())
             .param("seed", "" + workspace.seed())
+            .param("checked", "" + !given.has(settings.unchecked))
             .param("warmSeconds", "" + given.valueOf(settings.warm))
             .param("limitSeconds", "" + given.valueOf(settings.limit))
             .forks(given.valueOf(settings.forks))

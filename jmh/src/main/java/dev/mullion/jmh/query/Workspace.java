@@ -2,6 +2,7 @@ package dev.mullion.jmh.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.mullion.tpcds.TpcdsTables;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,6 +17,8 @@ import org.apache.spark.sql.types.StructType;
  * @param home the folder of the jmh module
  */
 record Workspace(Path home, long rows, long seed) {
+  static final String TPCDS = "tpcds";
+
   SqlFile read(Path query) {
     return SqlFile.read(query, rows, seed);
   }
@@ -29,6 +32,10 @@ record Workspace(Path home, long rows, long seed) {
 
   /** Makes a view of each table that the query reads, first generating those not yet on disk. */
   void register(SparkSession spark, SqlFile reader) {
+    if (reader.path().resolveSibling("").endsWith(TPCDS)) {
+      new TpcdsTables(home.resolve("target/data/" + TPCDS), 100).register(spark);
+      return;
+    }
     for (SqlFile table : tablesOf(reader)) {
       register(spark, table);
       Path folder = folder(table);
@@ -54,10 +61,9 @@ record Workspace(Path home, long rows, long seed) {
     return home.resolve("target/data").resolve(uniqueName(table));
   }
 
-  /** Where the fingerprint of stock Spark's answer is kept. */
+  /** Where the fingerprint of stock Spark's latest answer is kept, from whichever line. */
   Path answer(SqlFile query) {
-    String spark = org.apache.spark.package$.MODULE$.SPARK_VERSION();
-    return home.resolve("target/answers").resolve(spark).resolve(uniqueName(query));
+    return home.resolve("target/answers").resolve(uniqueName(query));
   }
 
   private String uniqueName(SqlFile file) {
