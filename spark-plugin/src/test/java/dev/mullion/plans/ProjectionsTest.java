@@ -40,7 +40,7 @@ class ProjectionsTest {
       })
   void aShareOfADecimalTotal(String type, String limit, String unit) {
     String sql =
-        "SELECT id, x / sum(x) OVER w AS share, x / lag(x) OVER (PARTITION BY k ORDER BY id) AS growth FROM (SELECT id, k, %s AS x FROM t) WINDOW w AS (PARTITION BY k)";
+        "SELECT id, x / sum(x) OVER w AS share, x / lag(x) OVER (PARTITION BY k ORDER BY id) AS growth, x / nullif(lag(x - x) OVER (PARTITION BY k ORDER BY id), 0) AS none, x / nullif(max(x) OVER w, 0) AS guarded FROM (SELECT id, k, %s AS x FROM t) WINDOW w AS (PARTITION BY k)";
     Outcome ours =
         Query.sql(sql.formatted(decimal(type, limit, unit)))
             .on(SESSIONS)

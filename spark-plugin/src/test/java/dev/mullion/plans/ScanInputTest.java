@@ -6,6 +6,11 @@ import dev.mullion.testing.Mode;
 import dev.mullion.testing.Plan;
 import dev.mullion.testing.Query;
 import dev.mullion.testing.Sessions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -82,6 +87,71 @@ class ScanInputTest {
             "SELECT id, s, crc32(lag(repeat(s, 50000)) OVER (PARTITION BY k ORDER BY id)) FROM t WHERE id % 40 = 1")
         .on(SESSIONS)
         .under(Mode.AQE_OFF)
+        .assertSameAsStock();
+  }
+
+  @Test
+  void theFirstRowToFailDecidesTheError() {
+    Query query =
+        Query.sql(
+                "SELECT lag(int(s)) OVER (PARTITION BY k ORDER BY id) FROM t WHERE 10 DIV (id % 9 - 3) < 99")
+            .on(SESSIONS)
+            .with("spark.sql.ansi.enabled", true);
+
+    assertThat(query.mayFail().assertSameAsStock().errorClass()).isEqualTo("CAST_INVALID_INPUT");
+  }
+
+  /** The first map is made from the scan's vectors, and the second between two windows. */
+  @Tag("smoke")
+  @Test
+  void aJobOnTheRddSeesTheSessionsSettings() {
+    String sql =
+        """
+        SELECT id, lag(map(k, 1, k, x)[k]) OVER (PARTITION BY k ORDER BY id) AS y FROM (
+          SELECT id, k, lag(map(k, 1, k, id)[k]) OVER (PARTITION BY k ORDER BY id) AS x FROM t)""";
+    List<List<Row>> results = new ArrayList<>();
+    SESSIONS.onBoth(
+        session -> {
+          SparkSession.setActiveSession(session);
+          session.conf().set("spark.sql.mapKeyDedupPolicy", "LAST_WIN");
+          session.conf().set("spark.sql.adaptive.enabled", false);
+          try {
+            results.add(session.sql(sql).javaRDD().collect());
+            assertThat(
+                    new Plan(session.sql(sql).queryExecution().executedPlan()).count(Plan.WINDOW))
+                .isEqualTo(results.size() - 1);
+          } finally {
+            session.conf().unset("spark.sql.mapKeyDedupPolicy");
+            session.conf().unset("spark.sql.adaptive.enabled");
+          }
+        });
+
+    assertThat(Set.copyOf(results.get(1))).hasSize(9000).isEqualTo(Set.copyOf(results.get(0)));
+  }
+
+  /** Each row group has its own dictionary, which gives way to plain values when it is full. */
+  @Tag("smoke")
+  @ParameterizedTest
+  @ValueSource(strings = {"true", "r <= 2"})
+  void dictionariesLastOverBatchesAndChangeBetweenThem(String condition) {
+    String path = Sessions.temporaryDirectory().resolve("words").toString();
+    SESSIONS
+        .stock()
+        .range(0, 30_000, 1, 1)
+        .selectExpr(
+            "id",
+            "concat('k', id * 7 % 90 + id DIV 3000) AS k",
+            "nullif(string(hash(id DIV 5)), string(hash(3))) AS v")
+        .write()
+        .option("parquet.block.row.count.limit", 7000)
+        .option("parquet.block.size", 60_000)
+        .option("parquet.dictionary.page.size", 9000)
+        .option("parquet.page.row.count.limit", 500)
+        .parquet(path);
+    Query.sql(
+            "SELECT * FROM (SELECT *, rank() OVER (PARTITION BY k ORDER BY v, id) AS r FROM parquet.`%s`) WHERE %s"
+                .formatted(path, condition))
+        .with("spark.sql.parquet.columnarReaderBatchSize", 300)
         .assertSameAsStock();
   }
 }

@@ -14,7 +14,10 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.DateAdd;
 import org.apache.spark.sql.catalyst.expressions.DecimalAddNoOverflowCheck;
 import org.apache.spark.sql.catalyst.expressions.Divide;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
 import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
@@ -53,6 +56,10 @@ public final class Columnar {
       ColumnFunction operand = compile(expression.children().head());
       return operand == null ? null : unary.apply(operand);
     }
+    if (expression instanceof If choice && isNullIfZero(choice)) {
+      ColumnFunction operand = compile(choice.falseValue());
+      return operand == null ? null : rows -> operand.apply(rows).nullIfZero(rows.size());
+    }
     if (expression instanceof Divide divide
         && divide.dataType() instanceof DecimalType result
         && divide.left().dataType() instanceof DecimalType left
@@ -66,6 +73,17 @@ public final class Columnar {
               dividend, divisor, digits, result.precision(), Layout.of(result).valueType());
     }
     return null;
+  }
+
+  /** What {@code nullif(x, 0)} becomes for a decimal, as it guards a division. */
+  private static boolean isNullIfZero(If choice) {
+    return choice.predicate() instanceof EqualTo test
+        && test.left().semanticEquals(choice.falseValue())
+        && test.right() instanceof Literal zero
+        && zero.value() instanceof Decimal decimal
+        && decimal.isZero()
+        && choice.trueValue() instanceof Literal missing
+        && missing.value() == null;
   }
 
   /** For an expression whose first child is its only one that is not constant. */

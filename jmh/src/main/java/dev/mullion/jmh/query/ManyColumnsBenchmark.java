@@ -25,8 +25,8 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.SingleShotTime)
 @OutputTimeUnit(TimeUnit.SECONDS)
-@Warmup(iterations = 2)
-@Measurement(iterations = 2)
+@Warmup(iterations = 3)
+@Measurement(iterations = 3)
 @Fork(0)
 public class ManyColumnsBenchmark {
   private static final int COLUMNS = 200;
@@ -59,8 +59,10 @@ public class ManyColumnsBenchmark {
 
   /** Optimizing and planning. The analysis in the loop is Spark's alone. */
   @Benchmark
+  @Warmup(iterations = 40)
+  @Measurement(iterations = 15)
   public Object plan() {
-    return features.toDF().queryExecution().executedPlan();
+    return features.select("*").queryExecution().executedPlan();
   }
 
   @Benchmark

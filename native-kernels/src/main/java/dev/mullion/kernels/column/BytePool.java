@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Byte strings laid end to end and addressed by code. Entry 0 is always empty, so that the zero
@@ -22,10 +23,15 @@ public final class BytePool {
 
   private static final int MAX_BYTES = Integer.MAX_VALUE - 64;
 
+  private static final AtomicLong IDENTITIES = new AtomicLong();
+
+  private long identity;
   private byte[] data = new byte[64];
   private int[] offsets = new int[16];
   private int count = 1;
   private int limit = MAX_BYTES;
+  private long[] hashes = new long[0];
+  private int hashed;
   // The first entry that is not empty, and what it shares with those before prefixChecked.
   private int prefixEntry;
   private int prefixLength = Integer.MAX_VALUE;
@@ -39,6 +45,12 @@ public final class BytePool {
   /** The number of entries, entry 0 included. */
   public int count() {
     return count;
+  }
+
+  /** A number that no other pool has, nor this one once it is cleared. Never zero. */
+  long identity() {
+    identity = identity == 0 ? IDENTITIES.incrementAndGet() : identity;
+    return identity;
   }
 
   public byte[] data() {
@@ -58,7 +70,7 @@ public final class BytePool {
   }
 
   public long retainedBytes() {
-    return data.length + 4L * offsets.length;
+    return data.length + 4L * offsets.length + 8L * hashes.length;
   }
 
   /** Adds an entry whose bytes the caller then writes at its {@link #offset} in {@link #data}. */
@@ -90,6 +102,12 @@ public final class BytePool {
 
   public int add(BytePool source, int code) {
     return add(source.data, source.offset(code), source.length(code));
+  }
+
+  /** Drops the newest entry if it equals the one before it, and returns the code of its bytes. */
+  public int mergeNewest() {
+    count -= count > 2 && matches(count - 1, this, count - 2) ? 1 : 0;
+    return count - 1;
   }
 
   /** As {@link #allocate}, for several entries. Returns their total length. */
@@ -135,6 +153,8 @@ public final class BytePool {
 
   public void clear() {
     count = 1;
+    identity = 0;
+    hashed = 0;
     prefixEntry = 0;
     prefixLength = Integer.MAX_VALUE;
     prefixChecked = 1;
@@ -163,7 +183,23 @@ public final class BytePool {
     return word & ~((-1L << half) << half);
   }
 
-  public long hash(int code) {
+  /** Hashes each entry once, unless there are more new ones than {@code rows}. */
+  void rememberHashes(int rows) {
+    if (count - hashed <= rows + 1) {
+      if (hashes.length < count) {
+        hashes = Arrays.copyOf(hashes, count + count / 2);
+      }
+      for (; hashed < count; hashed++) {
+        hashes[hashed] = computeHash(hashed);
+      }
+    }
+  }
+
+  long hash(int code) {
+    return code < hashed ? hashes[code] : computeHash(code);
+  }
+
+  private long computeHash(int code) {
     int end = offsets[code + 1];
     long hash = length(code);
     int position = offsets[code];

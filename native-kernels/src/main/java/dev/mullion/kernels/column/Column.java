@@ -78,6 +78,15 @@ public final class Column {
     return new Column(newType, newValues, nulls, null, null);
   }
 
+  /** For integers: the first {@code count} rows, with null in place of zero. */
+  public Column nullIfZero(int count) {
+    boolean[] zeros = new boolean[count];
+    for (int i = 0; i < count; i++) {
+      zeros[i] = (values[i] | high(i)) == 0;
+    }
+    return new Column(type, values, zeros, excess, null);
+  }
+
   /** Row {@code i} of the result is row {@code rows[i]} of this column. */
   public Column gather(int[] rows, int count) {
     boolean[] gathered = null;

@@ -13,10 +13,10 @@ public final class ColumnBuffer {
   private final ValueType type;
   private final BytePool pool = new BytePool();
   private final Interner interner = new Interner(pool);
+  private final EntryMemo copiedCodes = new EntryMemo();
   private long[] values;
   private boolean @Nullable [] nulls;
   private long @Nullable [] excess;
-  private int[] copiedCodes = new int[0];
 
   public ColumnBuffer(ValueType type, int capacity) {
     this.type = type;
@@ -113,7 +113,10 @@ public final class ColumnBuffer {
   private void putBytes(int at, Column source, int from, int count) {
     BytePool sourcePool = source.pool();
     long[] codes = source.values();
-    if (pool.count() > MAX_INTERNED && sourcePool.count() <= count + 1) {
+    boolean isDictionary = copiedCodes.knows(sourcePool);
+    int[] copied = copiedCodes.of(sourcePool);
+
+    if (!isDictionary && pool.count() > MAX_INTERNED && sourcePool.count() <= count + 1) {
       int shift = pool.addAll(sourcePool);
       for (int i = 0; i < count; i++) {
         long code = codes[from + i];
@@ -121,10 +124,6 @@ public final class ColumnBuffer {
       }
       return;
     }
-    if (copiedCodes.length < sourcePool.count()) {
-      copiedCodes = new int[sourcePool.count()];
-    }
-    int[] copied = copiedCodes;
     copied[0] = 1;
     for (int i = 0; i < count; i++) {
       int code = (int) codes[from + i];
@@ -136,13 +135,6 @@ public final class ColumnBuffer {
                     : interner.intern(sourcePool, code));
       }
       values[at + i] = copied[code] - 1L;
-    }
-    if (sourcePool.count() <= 8L * count) {
-      Arrays.fill(copied, 0, sourcePool.count(), 0);
-    } else {
-      for (int i = 0; i < count; i++) {
-        copied[(int) codes[from + i]] = 0;
-      }
     }
   }
 
@@ -181,16 +173,22 @@ public final class ColumnBuffer {
   }
 
   public void clear() {
-    nulls = null;
-    excess = null;
+    clearRows();
     if (type == ValueType.BYTES) {
       interner.clear();
+      copiedCodes.forget();
     }
+  }
+
+  /** Keeps the pool, for rows that use the same dictionary. */
+  public void clearRows() {
+    nulls = null;
+    excess = null;
   }
 
   public long retainedBytes() {
     return (excess == null ? 9L : 17L) * values.length
         + interner.retainedBytes()
-        + 4L * copiedCodes.length;
+        + copiedCodes.retainedBytes();
   }
 }

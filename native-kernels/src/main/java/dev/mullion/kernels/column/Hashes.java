@@ -46,16 +46,9 @@ public final class Hashes {
   }
 
   private static void combineBytes(long[] codes, BytePool pool, int size, long[] hashes) {
-    if (pool.count() > size / 2) {
-      for (int i = 0; i < size; i++) {
-        hashes[i] = combine(hashes[i], pool.hash((int) codes[i]));
-      }
-      return;
-    }
-    long[] byEntry = new long[pool.count()];
-    Arrays.setAll(byEntry, pool::hash);
+    pool.rememberHashes(size);
     for (int i = 0; i < size; i++) {
-      hashes[i] = combine(hashes[i], byEntry[(int) codes[i]]);
+      hashes[i] = combine(hashes[i], pool.hash((int) codes[i]));
     }
   }
 

@@ -39,7 +39,9 @@ public final class Interner {
 
   /** Forgets every string, and empties the pool. */
   public void clear() {
-    Arrays.fill(slots, 0);
+    if (count > 0) {
+      Arrays.fill(slots, 0);
+    }
     count = 0;
     pool.clear();
   }

@@ -31,7 +31,7 @@ final class DistinctValues {
   }
 
   static DistinctValues of(Column values, int rows, Bounds bounds) {
-    KeyTable table = new KeyTable();
+    KeyTable table = new KeyTable(0);
     int[] ids = table.number(List.of(values), rows);
     return new DistinctValues(values, ids, table.count(), bounds);
   }

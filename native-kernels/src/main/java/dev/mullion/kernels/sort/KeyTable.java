@@ -2,6 +2,7 @@ package dev.mullion.kernels.sort;
 
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
+import dev.mullion.kernels.column.EntryMemo;
 import dev.mullion.kernels.column.Hashes;
 import dev.mullion.kernels.column.Interner;
 import java.util.ArrayList;
@@ -18,7 +19,14 @@ public final class KeyTable {
   private final List<PairTable> steps = new ArrayList<>();
   private final BytePool stringPool = new BytePool();
   private final Interner strings = new Interner(stringPool);
+  private final List<EntryMemo> internedByColumn = new ArrayList<>();
+  private final int expectedKeys;
   private int count = 1;
+
+  /** Knowing about how many keys there are saves growing in steps. */
+  public KeyTable(int expectedKeys) {
+    this.expectedKeys = expectedKeys;
+  }
 
   /** One more than the highest number so far. */
   public int count() {
@@ -26,14 +34,20 @@ public final class KeyTable {
   }
 
   public long retainedBytes() {
-    return strings.retainedBytes() + steps.stream().mapToLong(step -> 8L * step.slots.length).sum();
+    return strings.retainedBytes()
+        + internedByColumn.stream().mapToLong(EntryMemo::retainedBytes).sum()
+        + steps.stream().mapToLong(step -> 8L * step.slots.length).sum();
   }
 
   /** The number of each row's key. */
   public int[] number(List<Column> key, int size) {
     int[] ids = new int[size];
     int step = 0;
-    for (Column column : key) {
+    for (int c = 0; c < key.size(); c++) {
+      if (c == internedByColumn.size()) {
+        internedByColumn.add(new EntryMemo());
+      }
+      Column column = key.get(c);
       long[] values = column.values();
       switch (column.type()) {
         case LONG -> pair(step++, ids, values, column.nulls());
@@ -48,7 +62,7 @@ public final class KeyTable {
           pair(step++, ids, words, column.nulls());
         }
         case BYTES -> {
-          int[] codes = intern(column, size);
+          int[] codes = intern(column, size, internedByColumn.get(c));
           if (key.size() == 1) {
             count = stringPool.count();
             return codes;
@@ -61,11 +75,11 @@ public final class KeyTable {
   }
 
   /** Null is 0, which no string gets. */
-  private int[] intern(Column column, int size) {
+  private int[] intern(Column column, int size, EntryMemo memo) {
     BytePool pool = column.pool();
     long[] codes = column.values();
     strings.expect(Math.min(size, pool.count()));
-    int[] interned = new int[pool.count()];
+    int[] interned = memo.of(pool);
     int[] words = new int[size];
     for (int i = 0; i < size; i++) {
       int code = (int) codes[i];
@@ -79,7 +93,7 @@ public final class KeyTable {
 
   private void pair(int step, int[] ids, long[] words, boolean @Nullable [] nulls) {
     if (step == steps.size()) {
-      steps.add(new PairTable());
+      steps.add(new PairTable(expectedKeys));
     }
     for (int i = 0; nulls != null && i < ids.length; i++) {
       ids[i] = nulls[i] ? ~ids[i] : ids[i];
@@ -93,8 +107,12 @@ public final class KeyTable {
 
   /** Open addressing over pairs of longs: the word, then (earlier number << 32 | number + 1). */
   private static final class PairTable {
-    private long[] slots = new long[2 * 256];
+    private long[] slots;
     private int count;
+
+    PairTable(int expectedKeys) {
+      slots = new long[8 * Integer.highestOneBit(Math.max(64, expectedKeys + expectedKeys / 8))];
+    }
 
     /** Numbers rows until the table has to grow, and returns where it stopped. */
     int number(int[] ids, long[] words, int from) {

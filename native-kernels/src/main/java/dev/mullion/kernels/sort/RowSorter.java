@@ -37,6 +37,7 @@ public final class RowSorter {
   private int[] rows = new int[0];
   private char[] levels = new char[0];
   private int pivots;
+  private int lastGroupCount;
 
   /** Brings equal keys together, in arrival order, and in ascending order of key if asked. */
   public RowOrder group(Rows source, List<SortKey> keys, boolean ascending) {
@@ -46,8 +47,9 @@ public final class RowSorter {
     if (ascending || !SortKey.allHashable(keys)) {
       return sort(RowOrder.arrival(source.size()), 0, source, keys, 0, ALL_ROWS);
     }
-    KeyTable table = new KeyTable();
+    KeyTable table = new KeyTable(Math.min(lastGroupCount, source.size()));
     int[] groups = table.number(SortKey.columns(keys, source), source.size());
+    lastGroupCount = table.count();
     return RowOrder.grouped(groups, source.size(), table.count());
   }
 
@@ -153,7 +155,7 @@ public final class RowSorter {
         int middle = low + (span >>> 1);
         low = sorted[middle] <= word ? middle : low;
       }
-      places[i] = 2L * low + 1 + Long.compare(word, sorted[low]);
+      places[i] = 2L * low + 1 + (word > sorted[low] ? 1 : 0) - (word < sorted[low] ? 1 : 0);
     }
   }
 

@@ -25,7 +25,7 @@ public final class TopKFilter {
   private final List<SortKey> orderKeys;
   private final RankLimit limit;
   private final int minCompaction;
-  private final KeyTable keys = new KeyTable();
+  private final KeyTable keys = new KeyTable(0);
   private final RowSorter sorter = new RowSorter();
   private final BarFinder finder;
   private BatchBuffer spare;

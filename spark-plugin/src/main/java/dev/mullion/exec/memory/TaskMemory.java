@@ -24,6 +24,9 @@ public final class TaskMemory extends MemoryConsumer {
 
   private static final int BLOCK_OVERHEAD = 96;
 
+  /** From this size on, G1 may give an array whole regions of the heap. */
+  private static final int WHOLE_REGIONS_FROM = 512 << 10;
+
   private final TaskContext context;
   private final long spillBytes;
   private final Set<Stored> inMemory = new LinkedHashSet<>();
@@ -136,7 +139,8 @@ public final class TaskMemory extends MemoryConsumer {
       this.block = block;
       rows = block.rows();
       decodedBytes = block.decodedBytes();
-      bytes = (long) block.data().length + BLOCK_OVERHEAD;
+      long plain = (long) block.data().length + BLOCK_OVERHEAD;
+      bytes = plain < WHOLE_REGIONS_FROM ? plain : 2 * Long.highestOneBit(plain);
     }
 
     @Override

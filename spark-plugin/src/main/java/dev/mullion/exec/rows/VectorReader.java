@@ -1,8 +1,10 @@
 package dev.mullion.exec.rows;
 
+import dev.mullion.exec.compat.Dictionaries;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnBuffer;
+import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.column.Wide;
 import dev.mullion.rules.kernel.Layout;
 import java.math.RoundingMode;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one of Spark's column vectors into a column, which lives until the next read. */
 final class VectorReader {
+  private static final int ROWS_TO_FIND_RUNS = 64;
+
   private final DataType type;
   private final Layout layout;
   private final ColumnBuffer out;
@@ -28,6 +32,8 @@ final class VectorReader {
   private int[] sources = new int[0];
   private int[] targets = new int[0];
   private int[] codesById = new int[0];
+  private int usedIds;
+  private @Nullable Object dictionary;
 
   VectorReader(DataType type) {
     this.type = type;
@@ -41,7 +47,7 @@ final class VectorReader {
 
   /** Reads the given rows, or with null the first {@code count}. */
   Column read(ColumnVector vector, int @Nullable [] rows, int count) {
-    out.clear();
+    startBatch(vector);
     out.ensure(count);
     if (identity.length < count) {
       identity = IntStream.range(0, count).toArray();
@@ -67,9 +73,30 @@ final class VectorReader {
     return out.column();
   }
 
+  /** The pool stays for as long as the vector's dictionary does. */
+  @SuppressWarnings("ReferenceEquality")
+  private void startBatch(ColumnVector vector) {
+    Object last = dictionary;
+    dictionary =
+        layout.valueType() == ValueType.BYTES && isOwn(vector)
+            ? Dictionaries.identity((WritableColumnVector) vector)
+            : null;
+    if (dictionary != null && dictionary == last) {
+      out.clearRows();
+    } else {
+      out.clear();
+      Arrays.fill(codesById, 0, usedIds, 0);
+      usedIds = 0;
+    }
+  }
+
+  /** Spark's own vectors keep small decimals as integers, and may keep strings as a dictionary. */
+  private static boolean isOwn(ColumnVector vector) {
+    return vector instanceof OnHeapColumnVector || vector instanceof OffHeapColumnVector;
+  }
+
   private void readValues(ColumnVector vector, int[] from, int[] to, int count) {
-    // Spark's own vectors keep small decimals as integers, and may keep strings as a dictionary.
-    boolean own = vector instanceof OnHeapColumnVector || vector instanceof OffHeapColumnVector;
+    boolean own = isOwn(vector);
     long[] values = out.values();
     switch (layout) {
       case LONG -> readLongs(vector, from, to, count, values);
@@ -89,9 +116,7 @@ final class VectorReader {
         if (own && ((WritableColumnVector) vector).hasDictionary()) {
           readDictionary((WritableColumnVector) vector, from, to, count, values);
         } else {
-          for (int i = 0; i < count; i++) {
-            values[to[i]] = readBytes(vector, from[i]);
-          }
+          readPlain(vector, from, to, count, values);
         }
       }
       case VOID, OPAQUE -> {}
@@ -150,6 +175,19 @@ final class VectorReader {
     }
   }
 
+  /** Where rows are stored by key, as the lines of an order are, a run of a value is one entry. */
+  private void readPlain(ColumnVector vector, int[] from, int[] to, int count, long[] values) {
+    BytePool pool = out.pool();
+    int i = 0;
+    for (; i < count && (i < ROWS_TO_FIND_RUNS || pool.count() < i * 3 / 4); i++) {
+      readBytes(vector, from[i]);
+      values[to[i]] = pool.mergeNewest();
+    }
+    for (; i < count; i++) {
+      values[to[i]] = readBytes(vector, from[i]);
+    }
+  }
+
   private void readDictionary(
       WritableColumnVector vector, int[] from, int[] to, int count, long[] values) {
     WritableColumnVector ids = vector.getDictionaryIds();
@@ -158,8 +196,9 @@ final class VectorReader {
       maxId = Math.max(maxId, ids.getDictId(from[i]));
     }
     if (codesById.length <= maxId) {
-      codesById = new int[2 * maxId + 1];
+      codesById = Arrays.copyOf(codesById, 2 * maxId + 1);
     }
+    usedIds = Math.max(usedIds, maxId + 1);
     int[] codes = codesById;
     for (int i = 0; i < count; i++) {
       int id = ids.getDictId(from[i]);
@@ -168,7 +207,6 @@ final class VectorReader {
       }
       values[to[i]] = codes[id];
     }
-    Arrays.fill(codes, 0, maxId + 1, 0);
   }
 
   private int readBytes(ColumnVector vector, int row) {

@@ -9,6 +9,7 @@ import dev.mullion.rules.kernel.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -104,40 +105,27 @@ public final class VectorSource implements Source<Rows> {
 
   /** Takes the rest of the batch, or less if the computed values are large. */
   private void selectRows() {
-    int from = position;
-    position = batch.numRows();
-    int count = position - from;
-    int[] rows = null;
-    if (filter != null || projection != null) {
-      rows = new int[count];
-      count = filter(from, rows);
-      count = projection == null ? count : project(projection, rows, count);
+    int end = batch.numRows();
+    if (filter == null && projection == null) {
+      position = end;
+      view.point(batch, null, end, computed.batch());
+      return;
+    }
+    int[] rows = new int[end - position];
+    computed.clear();
+    computed.ensure(rows.length);
+    int count = 0;
+    for (long bytes = 0; position < end && bytes < RowReader.BATCH_BYTES; position++) {
+      InternalRow row = batch.getRow(position);
+      if (filter == null || filter.eval(row)) {
+        rows[count++] = position;
+        if (projection != null) {
+          UnsafeRow values = projection.apply(row);
+          bytes += values.getSizeInBytes();
+          reader.append(values, computed);
+        }
+      }
     }
     view.point(batch, rows, count, computed.batch());
-  }
-
-  private int filter(int from, int[] rows) {
-    int count = 0;
-    for (int row = from; row < from + rows.length; row++) {
-      rows[count] = row;
-      count += filter == null || filter.eval(batch.getRow(row)) ? 1 : 0;
-    }
-    return count;
-  }
-
-  private int project(UnsafeProjection toRow, int[] rows, int count) {
-    computed.clear();
-    computed.ensure(count);
-    long bytes = 0;
-    for (int i = 0; i < count; i++) {
-      if (bytes > RowReader.BATCH_BYTES) {
-        position = rows[i];
-        return i;
-      }
-      UnsafeRow row = toRow.apply(batch.getRow(rows[i]));
-      bytes += row.getSizeInBytes();
-      reader.append(row, computed);
-    }
-    return count;
   }
 }

@@ -5,8 +5,10 @@ import dev.mullion.exec.compat.Tasks;
 import dev.mullion.exec.memory.TaskMemory;
 import dev.mullion.rules.Settings;
 import java.io.File;
-import java.util.Arrays;
-import java.util.stream.Stream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
@@ -49,7 +51,10 @@ final class BlockDependency extends ShuffleDependencyBase {
       int reducers,
       ShuffleWriteProcessor writer,
       SQLConf conf) {
-    if (!SparkEnv.get().conf().get("spark.shuffle.manager", "sort").equals("sort")) {
+    SparkConf core = SparkEnv.get().conf();
+    // The old protocol names map output by partition, so a failed attempt cannot tell its own file.
+    if (!core.get("spark.shuffle.manager", "sort").equals("sort")
+        || core.getBoolean("spark.shuffle.useOldFetchProtocol", false)) {
       return new BlockDependency(records, reducers, writer, conf, false);
     }
     Storing storing = new Storing(Settings.of(conf).spillBytes());
@@ -102,7 +107,15 @@ final class BlockDependency extends ShuffleDependencyBase {
           output
               .getParentFile()
               .listFiles((folder, name) -> name.startsWith(output.getName() + "."));
-      Stream.ofNullable(partial).flatMap(Arrays::stream).forEach(File::delete);
+      try {
+        for (File file : partial == null ? new File[0] : partial) {
+          // It is still open, so deleting it would not free its room.
+          Files.write(file.toPath(), new byte[0]);
+          Files.delete(file.toPath());
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.mullion.exec.rows.Schema;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnFunction;
+import dev.mullion.kernels.column.EntryMemo;
 import dev.mullion.kernels.column.Rows;
 import dev.mullion.kernels.sort.SortKey;
 import dev.mullion.rules.compat.Scala;
@@ -17,6 +18,7 @@ import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.hash.Murmur3_x86_32;
+import org.jspecify.annotations.Nullable;
 
 /** The reducer of each row, exactly as Spark's hash partitioning places it. */
 final class Placement {
@@ -41,6 +43,7 @@ final class Placement {
     }
     List<SortKey> bound = binder.partitionKeys(keys);
     Layout[] layouts = Schema.of(keys).layouts();
+    EntryMemo firstHashes = new EntryMemo();
     return rows -> {
       int[] hashes = new int[rows.size()];
       Arrays.fill(hashes, SEED);
@@ -48,7 +51,7 @@ final class Placement {
         Column column = bound.get(k).value().apply(rows);
         boolean[] nulls = column.nulls();
         int[] before = nulls == null ? hashes : hashes.clone();
-        mix(layouts[k], column, k == 0, hashes);
+        mix(layouts[k], column, k == 0 ? firstHashes : null, hashes);
         for (int i = 0; nulls != null && i < hashes.length; i++) {
           hashes[i] = nulls[i] ? before[i] : hashes[i];
         }
@@ -58,7 +61,8 @@ final class Placement {
     };
   }
 
-  private static void mix(Layout layout, Column column, boolean first, int[] hashes) {
+  /** Only the first key has a {@code memo}, since a later one's hash depends on those before. */
+  private static void mix(Layout layout, Column column, @Nullable EntryMemo memo, int[] hashes) {
     long[] values = column.values();
     switch (layout) {
       case BOOLEAN, BYTE, SHORT, INT -> {
@@ -86,17 +90,21 @@ final class Placement {
                   Double.doubleToLongBits(Double.longBitsToDouble(values[i]) + 0.0), hashes[i]);
         }
       }
-      case STRING, BINARY -> mixBytes(values, column.pool(), first, hashes);
+      case STRING, BINARY -> mixBytes(values, column.pool(), memo, hashes);
       case VOID, WIDE_DECIMAL, OPAQUE -> {}
     }
   }
 
-  private static void mixBytes(long[] codes, BytePool pool, boolean first, int[] hashes) {
-    if (first && pool.count() < hashes.length / 2) {
-      int[] byEntry = new int[pool.count()];
-      Arrays.setAll(byEntry, code -> hash(pool, code, SEED));
+  private static void mixBytes(
+      long[] codes, BytePool pool, @Nullable EntryMemo memo, int[] hashes) {
+    if (memo != null) {
+      int[] byEntry = memo.of(pool);
       for (int i = 0; i < hashes.length; i++) {
-        hashes[i] = byEntry[(int) codes[i]];
+        int code = (int) codes[i];
+        if (byEntry[code] == 0) {
+          byEntry[code] = hash(pool, code, SEED);
+        }
+        hashes[i] = byEntry[code];
       }
     } else {
       for (int i = 0; i < hashes.length; i++) {

@@ -2,6 +2,7 @@ package dev.mullion.exec.transition;
 
 import dev.mullion.exec.compat.Lazy;
 import dev.mullion.exec.compat.Metrics;
+import dev.mullion.exec.compat.SessionSettings;
 import dev.mullion.exec.compat.Tasks;
 import dev.mullion.exec.compat.UnaryPlan;
 import dev.mullion.exec.rows.BatchIterator;
@@ -93,11 +94,13 @@ public final class MullionColumns extends UnaryPlan implements ColumnarToRowTran
             .map(condition -> Fields.bind(condition, scanned, 0))
             .toList();
     SQLMetric outputRows = ownMetrics().get(OUTPUT_ROWS);
+    SessionSettings session = new SessionSettings(conf());
     return Tasks.map(
         child().executeColumnar(),
         InternalRow.class,
         batches ->
             new BatchIterator(
-                new VectorSource(batches, values, tests, outputRows), Schema.of(values)));
+                session.during(() -> new VectorSource(batches, values, tests, outputRows)),
+                Schema.of(values)));
   }
 }

@@ -3,6 +3,7 @@ package dev.mullion.exec.window;
 import dev.mullion.exec.compat.Distributions;
 import dev.mullion.exec.compat.Lazy;
 import dev.mullion.exec.compat.Metrics;
+import dev.mullion.exec.compat.SessionSettings;
 import dev.mullion.exec.compat.UnaryPlan;
 import dev.mullion.exec.report.Decisions;
 import dev.mullion.exec.shuffle.MullionExchange;
@@ -298,6 +299,7 @@ public final class MullionWindow extends UnaryPlan {
             Scala.orNull(topK),
             keysAscend(),
             Settings.of(conf()),
+            new SessionSettings(conf()),
             ownMetrics());
     // Adaptive execution has run the map stage already, so looking costs nothing.
     boolean looks =

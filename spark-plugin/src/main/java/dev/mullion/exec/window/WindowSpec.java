@@ -1,6 +1,7 @@
 package dev.mullion.exec.window;
 
 import dev.mullion.exec.compat.Metrics;
+import dev.mullion.exec.compat.SessionSettings;
 import dev.mullion.exec.rows.ExpressionBinder;
 import dev.mullion.kernels.eval.Program;
 import dev.mullion.kernels.sort.SortKey;
@@ -30,6 +31,7 @@ record WindowSpec(
     @Nullable TopK topK,
     boolean keysAscend,
     Settings settings,
+    SessionSettings session,
     Metrics metrics)
     implements Serializable {
 

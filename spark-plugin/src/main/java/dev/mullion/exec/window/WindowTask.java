@@ -1,5 +1,6 @@
 package dev.mullion.exec.window;
 
+import dev.mullion.exec.compat.SessionSettings;
 import dev.mullion.exec.compat.Tasks;
 import dev.mullion.exec.rows.BatchIterator;
 import dev.mullion.exec.rows.Schema;
@@ -21,6 +22,7 @@ final class WindowTask implements Source<Batch> {
   private static final int SMALL_TASK_SLICES = 2;
 
   private final SparkHost host;
+  private final SessionSettings session;
   private final Function<SparkHost, Source<Batch>> start;
   private final @Nullable SQLMetric outputRows;
   private @Nullable Source<Batch> evaluator;
@@ -28,6 +30,7 @@ final class WindowTask implements Source<Batch> {
   /** {@code isLast} says whether the rows are the operator's output, rather than one step's. */
   WindowTask(WindowSpec spec, boolean isLast, Function<SparkHost, Source<Batch>> start) {
     this.host = new SparkHost(spec);
+    this.session = spec.session();
     this.start = start;
     this.outputRows = isLast ? spec.metrics().get(WindowMetrics.OUTPUT_ROWS) : null;
   }
@@ -61,7 +64,7 @@ final class WindowTask implements Source<Batch> {
     if (evaluator == null) {
       evaluator = start.apply(host);
     }
-    Batch batch = evaluator.next();
+    Batch batch = session.during(evaluator::next);
     if (batch == null) {
       evaluator = () -> null;
       host.close();

@@ -1,0 +1,38 @@
+package dev.mullion.exec.compat;
+
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.function.Supplier;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session's SQL settings, for code that a task generates where Spark's driver would have. Spark
+ * sends them along only within an SQL execution, which a job on {@code Dataset.rdd} is not.
+ */
+public final class SessionSettings implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final HashMap<String, String> values;
+  private transient @Nullable SQLConf conf;
+
+  public SessionSettings(SQLConf session) {
+    synchronized (session.settings()) {
+      values = new HashMap<>(session.settings());
+    }
+  }
+
+  /** Runs {@code work}, which must be on a task, with these settings in force. */
+  public <T extends @Nullable Object> T during(Supplier<T> work) {
+    if (TaskContext.get().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()) != null) {
+      return work.get();
+    }
+    if (conf == null) {
+      conf = new SQLConf();
+      conf.settings().putAll(values);
+    }
+    return SQLConf.withExistingConf(conf, work::get);
+  }
+}
