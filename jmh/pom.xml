@@ -103,7 +103,7 @@
                   <classifier>tests</classifier>
                 </artifactItem>
               </artifactItems>
-              <includes>%regex[tpcds/q(12|20|36|44|47|49|51|53|57|63|67|70|86|89|98)\.sql]</includes>
+              <includes>tpcds/q12.sql,tpcds/q20.sql,tpcds/q36.sql,tpcds/q44.sql,tpcds/q47.sql,tpcds/q49.sql,tpcds/q51.sql,tpcds/q53.sql,tpcds/q57.sql,tpcds/q63.sql,tpcds/q67.sql,tpcds/q70.sql,tpcds/q86.sql,tpcds/q89.sql,tpcds/q98.sql</includes>
               <outputDirectory>${project.basedir}/target/queries</outputDirectory>
               <overWriteReleases>true</overWriteReleases>
             </configuration>

@@ -203,11 +203,21 @@ final class CaseGenerator {
       settings.put("spark.sql.columnVector.offheap.enabled", "true");
     }
     // Compiling generated code takes most of a small query's time.
-    if (dice.chance(0.8)) {
+    if (dice.chance(0.8) && !collectsGeometries()) {
       settings.put("spark.sql.codegen.wholeStage", "false");
       settings.put("spark.sql.codegen.factoryMode", "NO_CODEGEN");
     }
     return settings;
+  }
+
+  /** Without generated code, stock writes an array of geometries that it cannot read back. */
+  private boolean collectsGeometries() {
+    return scope.columns().stream()
+        .filter(column -> column.type() == SampleType.GEOMETRY)
+        .anyMatch(
+            column ->
+                steps.stream()
+                    .anyMatch(step -> step.sql().startsWith("collect_list(" + column.sql() + ")")));
   }
 
   private static String clause(String keyword, List<String> items) {

@@ -47,26 +47,28 @@ public final class Scaling extends SparkListener implements AdaptiveSparkPlanHel
             arguments.length == 0
                 ? new int[] {16, 64, 256}
                 : Arrays.stream(arguments).mapToInt(Integer::parseInt).toArray();
-        if (engine.equals("mullion")) {
-          scaling.measure(query, slots[0]);
-        }
+        // This warms Mullion up. Stock's long task is the same on any number of slots.
+        SparkPlan plan = scaling.run(query, slots[slots.length - 1]);
         for (int count : slots) {
+          plan = engine.equals("mullion") ? scaling.run(query, count) : plan;
           System.out.printf(
-              "%-18s %-8s %5d  %s%n", query.name(), engine, count, scaling.measure(query, count));
+              "%-18s %-8s %5d  %s%n", query.name(), engine, count, scaling.describe(plan, count));
         }
       }
     }
     session.spark().stop();
   }
 
-  private String measure(SqlFile query, int slots) throws TimeoutException {
-    // On a master with that many threads, the defaults give the same tasks.
-    if (spark.sparkContext().defaultParallelism() != slots) {
-      for (String key :
-          List.of(
-              "spark.mullion.slots",
-              "spark.sql.files.minPartitionNum",
-              "spark.sql.adaptive.coalescePartitions.minPartitionNum")) {
+  private SparkPlan run(SqlFile query, int slots) throws TimeoutException {
+    for (String key :
+        List.of(
+            "spark.mullion.slots",
+            "spark.sql.files.minPartitionNum",
+            "spark.sql.adaptive.coalescePartitions.minPartitionNum")) {
+      // On a master with that many threads, the defaults give the same tasks.
+      if (spark.sparkContext().defaultParallelism() == slots) {
+        spark.conf().unset(key);
+      } else {
         spark.conf().set(key, slots);
       }
     }
@@ -74,6 +76,10 @@ public final class Scaling extends SparkListener implements AdaptiveSparkPlanHel
     Dataset<Row> rows = spark.sql(query.sql());
     rows.queryExecution().toRdd().count();
     spark.sparkContext().listenerBus().waitUntilEmpty();
+    return rows.queryExecution().executedPlan();
+  }
+
+  private String describe(SparkPlan plan, int slots) {
     double simulated =
         secondsByStage.values().stream().mapToDouble(tasks -> schedule(tasks, slots)).sum();
     double total =
@@ -83,7 +89,7 @@ public final class Scaling extends SparkListener implements AdaptiveSparkPlanHel
             .sum();
     double longest = secondsByStage.values().stream().mapToDouble(Collections::max).sum();
     long largest =
-        find(rows.queryExecution().executedPlan(), node -> node.nodeName().equals("MullionWindow"))
+        find(plan, node -> node.nodeName().equals("MullionWindow"))
             .map((SparkPlan node) -> node.longMetric("largestSplitRange").value())
             .getOrElse(() -> 0L);
     return "%11.2f  %5.1f  %12.1f%%  %17.1f%%"
