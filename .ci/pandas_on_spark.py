@@ -37,7 +37,8 @@ class PandasOnSparkTest(unittest.TestCase):
     def test_udf_window_beside_ours(self) -> None:
         spark = SparkSession.builder.config("spark.mullion.failOnDecline", False).getOrCreate()
         functions: Any = sf
-        mean = functions.pandas_udf(lambda x: x.mean(), "double", sf.PandasUDFType.GROUPED_AGG)
+        kind = functions.PandasUDFType.GROUPED_AGG
+        mean = functions.pandas_udf(lambda x: x.mean(), "double", kind)
         window = Window.partitionBy(sf.col("id") % 3).orderBy("id")
         results = {}
         for enabled in (False, True):

@@ -93,7 +93,7 @@ final class CaseGenerator {
             + input
             + clause(" DISTRIBUTE BY ", repartitioned ? keys : List.of())
             + ")";
-    return new Case(table, source, steps, settings(), pinned, parquet);
+    return new Case(table, source, steps, settings(parquet), pinned, parquet);
   }
 
   private void addRankFilter(int layer, List<Term> results) {
@@ -180,7 +180,7 @@ final class CaseGenerator {
     return dice.of("", "", " DESC") + dice.of("", "", "", " NULLS FIRST", " NULLS LAST");
   }
 
-  private Map<String, String> settings() {
+  private Map<String, String> settings(boolean parquet) {
     Map<String, String> settings = new TreeMap<>();
     settings.put("spark.sql.ansi.enabled", dice.of("true", "false", "false"));
     settings.put("spark.sql.adaptive.enabled", dice.of("true", "false"));
@@ -202,8 +202,8 @@ final class CaseGenerator {
     if (dice.chance(0.3)) {
       settings.put("spark.sql.columnVector.offheap.enabled", "true");
     }
-    // Compiling generated code takes most of a small query's time.
-    if (dice.chance(0.8) && !collectsGeometries()) {
+    // Compiling generated code takes most of a small query's time, but a scan needs it for batches.
+    if (dice.chance(0.8) && !parquet && !collectsGeometries()) {
       settings.put("spark.sql.codegen.wholeStage", "false");
       settings.put("spark.sql.codegen.factoryMode", "NO_CODEGEN");
     }

@@ -40,13 +40,26 @@ class ProjectionsTest {
       })
   void aShareOfADecimalTotal(String type, String limit, String unit) {
     String sql =
-        "SELECT id, x / sum(x) OVER w AS share, x / lag(x) OVER (PARTITION BY k ORDER BY id) AS growth, x / nullif(lag(x - x) OVER (PARTITION BY k ORDER BY id), 0) AS none, x / nullif(max(x) OVER w, 0) AS guarded FROM (SELECT id, k, %s AS x FROM t) WINDOW w AS (PARTITION BY k)";
+        "SELECT id, x / sum(x) OVER w AS share, x / lag(x) OVER (PARTITION BY k ORDER BY id) AS growth FROM (SELECT id, k, %s AS x FROM t) WINDOW w AS (PARTITION BY k)";
     Outcome ours =
         Query.sql(sql.formatted(decimal(type, limit, unit)))
             .on(SESSIONS)
             .with("spark.sql.ansi.enabled", false)
             .assertSameAsStock();
     assertThat(ours.plan().nodes("MullionRows")).isEmpty();
+  }
+
+  @Test
+  void aDivisorThatIsGuardedAgainstZero() {
+    String sql =
+        """
+        SELECT id, x / nullif(lag(x) OVER (PARTITION BY k ORDER BY id), 0) AS growth
+        FROM (SELECT id, k, CAST(nullif(id % 5, 4) - 1 AS DECIMAL(9, 2)) AS x FROM t)""";
+    Outcome ours =
+        Query.sql(sql).on(SESSIONS).with("spark.sql.ansi.enabled", true).assertSameAsStock();
+
+    // Spark 3.5 computes the window once for each use in nullif, so the pattern is lost.
+    assertThat(ours.plan().count("MullionRows")).isEqualTo(Sessions.sparkAtLeast(4, 0) ? 0 : 1);
   }
 
   @Test

@@ -59,6 +59,7 @@ public final class Suite {
     applySparkSettings();
     for (SqlFile query : queries) {
       if (!engines.contains(Engine.STOCK)
+          && !(engines.contains(Engine.SEGTREE) && Engine.SEGTREE.appliesTo(query))
           && !given.has(settings.unchecked)
           && !Files.exists(workspace.answer(query))) {
         measure(query, Engine.STOCK);
