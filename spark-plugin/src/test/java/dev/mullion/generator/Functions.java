@@ -76,6 +76,10 @@ record Functions(Dice dice, Scope scope) {
                 dice.of(0, 1, 1, 1, 2, 3, 9, 70, -1, -2),
                 fallback,
                 nullTreatment());
+    if (!Sessions.sparkAtLeast(4, 0) && !fallback.isEmpty()) {
+      // Stock throws a NullPointerException if the default is a column and the partition is short.
+      sql = sql.replace(" IGNORE NULLS", "");
+    }
     return new Call(sql, false, Sees.TIE_ORDER, input.type());
   }
 
