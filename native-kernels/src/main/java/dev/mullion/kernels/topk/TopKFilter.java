@@ -21,6 +21,9 @@ public final class TopKFilter {
   /** A compaction that would leave a larger share of the rows leaves all. */
   private static final double WORTH_COPYING = 0.75;
 
+  /** From here on, the rows of all keys take enough memory to be worth saving. */
+  private static final int MANY_KEYS = 1 << 17;
+
   private final List<SortKey> groupKeys;
   private final List<SortKey> orderKeys;
   private final RankLimit limit;
@@ -28,7 +31,7 @@ public final class TopKFilter {
   private final KeyTable keys = new KeyTable(0);
   private final RowSorter sorter = new RowSorter();
   private final BarFinder finder;
-  private BatchBuffer spare;
+
   private BatchBuffer kept;
   private long[] bars = new long[0];
   private int[] groups = new int[0];
@@ -48,7 +51,6 @@ public final class TopKFilter {
     this.finder = new BarFinder(limit);
     this.minCompaction = minCompaction;
     this.kept = new BatchBuffer(types);
-    this.spare = new BatchBuffer(types);
   }
 
   public int keyCount() {
@@ -61,11 +63,7 @@ public final class TopKFilter {
   }
 
   public long retainedBytes() {
-    return kept.retainedBytes()
-        + spare.retainedBytes()
-        + keys.retainedBytes()
-        + 8L * bars.length
-        + 12L * words.length;
+    return kept.retainedBytes() + keys.retainedBytes() + 8L * bars.length + 12L * words.length;
   }
 
   public void add(Rows batch) {
@@ -101,7 +99,7 @@ public final class TopKFilter {
     }
     kept.appendSelected(batch, selected, count);
     // With k = 1 the bars are always exact, so compacting only saves memory.
-    int growth = limit.k() == 1 ? 4 : 2;
+    int growth = limit.k() == 1 && keys.count() < MANY_KEYS ? 4 : 2;
     if (kept.size()
         > Math.max(minCompaction, (long) growth * Math.max(compactedSize, keys.count()))) {
       compact();
@@ -120,11 +118,9 @@ public final class TopKFilter {
       best = withinLimit(best);
     }
     if (best.size() < kept.size() * WORTH_COPYING) {
-      BatchBuffer old = kept;
-      kept = spare;
-      kept.clear();
-      kept.appendSelected(old.batch(), best.rows(), best.size());
-      spare = old;
+      Batch all = kept.batch();
+      kept = new BatchBuffer(all.types());
+      kept.appendSelected(all, best.rows(), best.size());
       int[] bestGroups = new int[groups.length];
       long[] bestWords = new long[words.length];
       for (int i = 0; i < best.size(); i++) {
