@@ -42,9 +42,7 @@ class ScanInputTest {
         "n > 3 AND s <> 's2'",
         "id % 4999 = 4998",
         "n IS NULL OR pair.a = 1",
-        // Each of these fails on a row that an earlier condition, false or null, has dropped.
-        "d <> 0 AND 10 DIV d > 3",
-        "IF(d = 0, NULL, true) AND 10 DIV d > 3"
+        "d <> 0 AND 10 DIV d > 3"
       })
   void runOnTheVectors(String condition) {
     Plan plan = lagged(condition).assertSameAsStock().plan();
@@ -65,6 +63,11 @@ class ScanInputTest {
       })
   void stayWithSparkWhereItsOrderOfEvaluationMatters(String condition) {
     assertThat(lagged(condition).mayFail().assertSameAsStock().plan().count("Filter")).isOne();
+  }
+
+  @Test
+  void aConditionThatIsNullGuardsTheNext() {
+    runOnTheVectors("try_divide(1, d) > 0 AND 10 DIV d > 3");
   }
 
   @Test
@@ -102,13 +105,12 @@ class ScanInputTest {
   }
 
   /** The first map is made from the scan's vectors, and the second between two windows. */
-  @Tag("smoke")
   @Test
   void aJobOnTheRddSeesTheSessionsSettings() {
     String sql =
         """
-        SELECT id, lag(map(k, 1, k, x)[k]) OVER (PARTITION BY k ORDER BY id) AS y FROM (
-          SELECT id, k, lag(map(k, 1, k, id)[k]) OVER (PARTITION BY k ORDER BY id) AS x FROM t)""";
+        SELECT id, lag(x + size(map(k, 1, k, x))) OVER (PARTITION BY k ORDER BY id) AS y FROM (
+          SELECT id, k, lag(id + size(map(k, 1, k, id))) OVER (PARTITION BY k ORDER BY id) AS x FROM t)""";
     List<List<Row>> results = new ArrayList<>();
     SESSIONS.onBoth(
         session -> {

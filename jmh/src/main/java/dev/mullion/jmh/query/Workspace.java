@@ -61,9 +61,10 @@ record Workspace(Path home, long rows, long seed) {
     return home.resolve("target/data").resolve(uniqueName(table));
   }
 
-  /** Where the fingerprint of stock Spark's latest answer is kept, from whichever line. */
+  /** Where the fingerprint of stock Spark's answer is kept. */
   Path answer(SqlFile query) {
-    return home.resolve("target/answers").resolve(uniqueName(query));
+    String spark = org.apache.spark.package$.MODULE$.SPARK_VERSION();
+    return home.resolve("target/answers").resolve(spark).resolve(uniqueName(query));
   }
 
   private String uniqueName(SqlFile file) {
