@@ -42,14 +42,14 @@ class SmallHeapTest {
                     AND before <=> nullif(o - 1, -1) AND ahead = least(o + 5, ${n} - 1)
                     AND text = rpad(o, ${width}, ${letters}))
                   FROM (
-                    SELECT o, text, row_number() OVER w AS rn, sum(o) OVER w AS running,
+                    SELECT o, last(text) OVER w AS text, row_number() OVER w AS rn, sum(o) OVER w AS running,
                       lag(o) OVER w AS before, count(*) OVER (PARTITION BY k) AS n,
                       max(o) OVER (PARTITION BY k ORDER BY o ROWS BETWEEN 5 PRECEDING AND 5 FOLLOWING) AS ahead
                     FROM (SELECT *, rpad(o, ${width}, ${letters}) AS text FROM (
                       SELECT id DIV ${n} AS k, id * 7368787 % ${n} AS o FROM range(0, ${n}, 1, 8)))
                     WINDOW w AS (PARTITION BY k ORDER BY o))"""
                       .replace("${n}", Long.toString(rows))
-                      // Text that the block encoding cannot shrink.
+                      // No encoding shrinks this text, and last() keeps it beneath the window.
                       .replace("${letters}", "'abcdefghijklmnopqrstuvwxyz'")
                       .replace("${width}", System.getProperty("width")))
               .runMullion();
