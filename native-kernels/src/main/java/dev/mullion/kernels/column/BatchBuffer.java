@@ -61,6 +61,14 @@ public final class BatchBuffer {
     size += count;
   }
 
+  /** Keeps only the given rows, which ascend, and reuses the room of the others. */
+  public void retain(int[] rows) {
+    for (ColumnBuffer column : columns) {
+      column.retain(rows, size);
+    }
+    size = rows.length;
+  }
+
   /** Moves row {@code i} to row {@code places[i]}. */
   public void permute(int[] places) {
     for (ColumnBuffer column : columns) {

@@ -151,6 +151,28 @@ public final class BytePool {
     data[data.length - 1] = (byte) sum;
   }
 
+  /** Drops the entries that none of the first {@code rows} codes names, and updates those. */
+  void retain(long[] codes, int rows) {
+    int[] moved = new int[count];
+    for (int i = 0; i < rows; i++) {
+      moved[(int) codes[i]] = 1;
+    }
+    moved[0] = 0;
+    int entries = count;
+    clear();
+    for (int code = 1, start = 0, end; code < entries; code++, start = end) {
+      end = offsets[code + 1];
+      if (moved[code] != 0) {
+        System.arraycopy(data, start, data, offsets[count], end - start);
+        offsets[count + 1] = offsets[count] + end - start;
+        moved[code] = count++;
+      }
+    }
+    for (int i = 0; i < rows; i++) {
+      codes[i] = moved[(int) codes[i]];
+    }
+  }
+
   public void clear() {
     count = 1;
     identity = 0;

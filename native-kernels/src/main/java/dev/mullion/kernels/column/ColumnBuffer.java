@@ -138,6 +138,36 @@ public final class ColumnBuffer {
     }
   }
 
+  /** Of the first {@code count} rows, keeps the given ones, which ascend. */
+  void retain(int[] rows, int count) {
+    moveUp(values, rows);
+    if (excess != null) {
+      moveUp(excess, rows);
+      Arrays.fill(excess, rows.length, count, 0);
+    }
+    boolean[] flags = nulls;
+    if (flags != null) {
+      for (int i = 0; i < rows.length; i++) {
+        flags[i] = flags[rows[i]];
+      }
+      Arrays.fill(flags, rows.length, count, false);
+    }
+    if (type == ValueType.BYTES) {
+      pool.retain(values, rows.length);
+      interner.forget();
+      copiedCodes.forget();
+      for (int code = 1; code < pool.count() && pool.count() <= MAX_INTERNED; code++) {
+        interner.intern(pool, code);
+      }
+    }
+  }
+
+  private static void moveUp(long[] words, int[] rows) {
+    for (int i = 0; i < rows.length; i++) {
+      words[i] = words[rows[i]];
+    }
+  }
+
   /**
    * Moves row {@code i} to row {@code places[i]}.
    *
@@ -175,7 +205,8 @@ public final class ColumnBuffer {
   public void clear() {
     clearRows();
     if (type == ValueType.BYTES) {
-      interner.clear();
+      pool.clear();
+      interner.forget();
       copiedCodes.forget();
     }
   }

@@ -13,6 +13,7 @@ public final class Interner {
     this.pool = pool;
   }
 
+  /** An entry of the pool itself is not added again. */
   public int intern(BytePool source, int sourceCode) {
     int hash = (int) (source.hash(sourceCode) >>> 32);
     int mask = slots.length - 1;
@@ -22,7 +23,7 @@ public final class Interner {
         return (int) slot;
       }
     }
-    int code = pool.add(source, sourceCode);
+    int code = pool == source ? sourceCode : pool.add(source, sourceCode);
     slots[index] = (long) hash << 32 | code;
     if (++count * 2 > slots.length) {
       grow(4 * slots.length);
@@ -37,13 +38,12 @@ public final class Interner {
     }
   }
 
-  /** Forgets every string, and empties the pool. */
-  public void clear() {
+  /** For when the pool's codes have changed. */
+  void forget() {
     if (count > 0) {
       Arrays.fill(slots, 0);
     }
     count = 0;
-    pool.clear();
   }
 
   public long retainedBytes() {

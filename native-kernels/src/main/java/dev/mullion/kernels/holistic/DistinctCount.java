@@ -10,7 +10,7 @@ import java.util.List;
 public record DistinctCount() implements HolisticFunction {
   @Override
   public Column evaluate(List<Column> arguments, int rows, Bounds bounds) {
-    KeyTable table = new KeyTable(0);
+    KeyTable table = new KeyTable();
     int[] ids = table.number(arguments, rows);
     int[] counts = new int[table.count()];
     long[] results = new long[bounds.size()];

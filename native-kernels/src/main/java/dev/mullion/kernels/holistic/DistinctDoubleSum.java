@@ -18,7 +18,7 @@ import java.util.List;
 public record DistinctDoubleSum(boolean average, int exactWidth) implements HolisticFunction {
   @Override
   public Column evaluate(List<Column> arguments, int rows, Bounds bounds) {
-    KeyTable table = new KeyTable(0);
+    KeyTable table = new KeyTable();
     int[] ids = table.number(arguments.subList(0, 1), rows);
     long[] bits = arguments.get(1).values();
     DistinctValues values = new DistinctValues(arguments.get(0), ids, table.count(), bounds);

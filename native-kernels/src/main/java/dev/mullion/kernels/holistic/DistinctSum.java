@@ -19,7 +19,7 @@ public record DistinctSum<S extends Serializable>(RemovableKernel<S> kernel, Val
     implements HolisticFunction {
   @Override
   public Column evaluate(List<Column> arguments, int rows, Bounds bounds) {
-    KeyTable table = new KeyTable(0);
+    KeyTable table = new KeyTable();
     int[] ids = table.number(arguments, rows);
     int[] counts = new int[table.count()];
     ColumnInput in = new ColumnInput(arguments, rows, false);

@@ -31,7 +31,7 @@ final class DistinctValues {
   }
 
   static DistinctValues of(Column values, int rows, Bounds bounds) {
-    KeyTable table = new KeyTable(0);
+    KeyTable table = new KeyTable();
     int[] ids = table.number(List.of(values), rows);
     return new DistinctValues(values, ids, table.count(), bounds);
   }

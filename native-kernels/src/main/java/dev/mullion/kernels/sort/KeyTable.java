@@ -23,8 +23,12 @@ public final class KeyTable {
   private final int expectedKeys;
   private int count = 1;
 
+  public KeyTable() {
+    this(0);
+  }
+
   /** Knowing about how many keys there are saves growing in steps. */
-  public KeyTable(int expectedKeys) {
+  KeyTable(int expectedKeys) {
     this.expectedKeys = expectedKeys;
   }
 

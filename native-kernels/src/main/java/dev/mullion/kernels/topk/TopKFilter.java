@@ -10,6 +10,7 @@ import dev.mullion.kernels.sort.RowOrder;
 import dev.mullion.kernels.sort.RowSorter;
 import dev.mullion.kernels.sort.SortKey;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -28,11 +29,11 @@ public final class TopKFilter {
   private final List<SortKey> orderKeys;
   private final RankLimit limit;
   private final int minCompaction;
-  private final KeyTable keys = new KeyTable(0);
+  private final KeyTable keys = new KeyTable();
   private final RowSorter sorter = new RowSorter();
   private final BarFinder finder;
 
-  private BatchBuffer kept;
+  private final BatchBuffer kept;
   private long[] bars = new long[0];
   private int[] groups = new int[0];
   private long[] words = new long[0];
@@ -106,50 +107,62 @@ public final class TopKFilter {
     }
   }
 
-  /** The best rows so far, each key's in order. Nothing may be added afterwards. */
+  /** The best rows so far, in arrival order. Nothing may be added afterwards. */
   public Batch finish() {
-    RowOrder best = withinLimit(withinBars());
-    return kept.batch().gather(best.rows(), best.size());
+    retain(ascending(withinLimit(raiseBars(withinBars()))));
+    return kept.batch();
   }
 
   private void compact() {
-    RowOrder best = withinBars();
-    if (best.size() > 2L * limit.k() * keys.count()) {
-      best = withinLimit(best);
+    int[] live = withinBars();
+    long roomy = 2L * limit.k() * keys.count();
+    if (limit.k() > 1 || live.length > roomy) {
+      RowOrder best = raiseBars(live);
+      live = ascending(best.size() > roomy ? withinLimit(best) : best);
     }
-    if (best.size() < kept.size() * WORTH_COPYING) {
-      Batch all = kept.batch();
-      kept = new BatchBuffer(all.types());
-      kept.appendSelected(all, best.rows(), best.size());
-      int[] bestGroups = new int[groups.length];
-      long[] bestWords = new long[words.length];
-      for (int i = 0; i < best.size(); i++) {
-        bestGroups[i] = groups[best.rows()[i]];
-        bestWords[i] = words[best.rows()[i]];
-      }
-      groups = bestGroups;
-      words = bestWords;
+    if (live.length < kept.size() * WORTH_COPYING) {
+      retain(live);
     }
     compactedSize = kept.size();
   }
 
-  /** Raises the bars, and groups the rows that are within them. */
-  private RowOrder withinBars() {
+  private void retain(int[] rows) {
+    kept.retain(rows);
+    for (int i = 0; i < rows.length; i++) {
+      groups[i] = groups[rows[i]];
+      words[i] = words[rows[i]];
+    }
+  }
+
+  private int[] withinBars() {
     int[] live = new int[kept.size()];
-    int[] liveGroups = new int[kept.size()];
     int count = 0;
     for (int i = 0; i < live.length; i++) {
       live[count] = i;
-      liveGroups[count] = groups[i];
       count += words[i] <= bars[groups[i]] ? 1 : 0;
     }
-    RowOrder grouped = RowOrder.grouped(liveGroups, count, keys.count());
+    return Arrays.copyOf(live, count);
+  }
+
+  /** Groups the rows, and leaves out those that are beyond the new bars. */
+  private RowOrder raiseBars(int[] live) {
+    int[] liveGroups = new int[live.length];
+    Arrays.setAll(liveGroups, i -> groups[live[i]]);
+    RowOrder grouped = RowOrder.grouped(liveGroups, live.length, keys.count());
     int[] ids = grouped.rows();
-    for (int i = 0; i < count; i++) {
-      ids[i] = live[ids[i]];
+    Arrays.setAll(ids, i -> live[ids[i]]);
+    return limit.k() == 1
+        ? grouped
+        : finder.keepWithinBars(
+            grouped, grouped.runStarts(1), words, (row, bar) -> bars[groups[row]] = bar);
+  }
+
+  private int[] ascending(RowOrder order) {
+    BitSet present = new BitSet(kept.size());
+    for (int i = 0; i < order.size(); i++) {
+      present.set(order.rows()[i]);
     }
-    return finder.keepWithinBars(
-        grouped, grouped.runStarts(1), words, (row, bar) -> bars[groups[row]] = bar);
+    return present.stream().toArray();
   }
 
   /** Sorts the groups, for when rows tie on their first word. */

@@ -39,6 +39,8 @@ final class TopKSource implements ChecksummedSource {
   private static final int HOT_ONE_IN = 64;
 
   private static final int BATCHES_PER_LOOK = 32;
+  private static final int FLUSHED_BATCH_ROWS = 2048;
+  private static final Batch NO_ROWS = new Batch(0, List.of());
   private static final long MAX_BYTES = 256 << 20;
 
   /** What Spark's check for nondeterministic stages covers. Reading payload would cost the gain. */
@@ -65,6 +67,8 @@ final class TopKSource implements ChecksummedSource {
   private final List<SortKey> checked = new ArrayList<>();
   private final TaskMemory memory;
   private @Nullable TopKFilter filter;
+  private Batch flushed = NO_ROWS;
+  private int handedOn;
   private int batchesToPass;
   private long seen;
   private long checksum;
@@ -96,13 +100,33 @@ final class TopKSource implements ChecksummedSource {
 
   @Override
   public @Nullable Rows next() {
-    Rows batch = filter == null ? thin(read()) : filterUntilFlush(filter);
+    if (flushed.size() == 0 && filter != null) {
+      flushed = filterUntilFlush(filter);
+    }
+    Rows batch = flushed.size() > 0 ? nextFlushed() : passOn();
     if (batch == null) {
       memory.close();
     } else {
       spec.metrics().get(MullionTopK.OUTPUT_ROWS).add(batch.size());
     }
     return batch;
+  }
+
+  /** In small batches, since the operator above copies one before it asks for memory. */
+  private Rows nextFlushed() {
+    int end = Math.min(flushed.size(), handedOn + FLUSHED_BATCH_ROWS);
+    Batch batch = flushed.gather(IntStream.range(handedOn, end).toArray(), end - handedOn);
+    handedOn = end;
+    if (end == flushed.size()) {
+      flushed = NO_ROWS;
+      handedOn = 0;
+    }
+    return batch;
+  }
+
+  private @Nullable Rows passOn() {
+    memory.releaseWorkingMemory();
+    return thin(read());
   }
 
   private @Nullable Rows read() {
@@ -132,7 +156,7 @@ final class TopKSource implements ChecksummedSource {
     return Batch.of(batch, spec.columns().size()).gather(best.rows(), best.size());
   }
 
-  private @Nullable Rows filterUntilFlush(TopKFilter current) {
+  private Batch filterUntilFlush(TopKFilter current) {
     seen = 0;
     for (Rows batch; (batch = read()) != null; ) {
       current.add(batch);
@@ -149,7 +173,7 @@ final class TopKSource implements ChecksummedSource {
       }
     }
     filter = null;
-    return seen == 0 ? null : current.finish();
+    return seen == 0 ? NO_ROWS : current.finish();
   }
 
   private boolean pays(TopKFilter current, int lastBatch) {
