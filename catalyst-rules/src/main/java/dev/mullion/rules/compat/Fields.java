@@ -1,6 +1,7 @@
 package dev.mullion.rules.compat;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -11,18 +12,20 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 public final class Fields {
   private Fields() {}
 
-  /** The expression, reading {@code fields} from the row, where they start at {@code first}. */
-  public static Expression bind(Expression expression, List<Attribute> fields, int first) {
+  /** Makes expressions read {@code fields} from the row, where they start at {@code first}. */
+  public static UnaryOperator<Expression> binder(List<Attribute> fields, int first) {
     List<ExprId> ids = fields.stream().map(Attribute::exprId).toList();
-    return Scala.transformUp(
-        expression,
-        e -> {
-          if (!(e instanceof Attribute field)) {
-            return e;
-          }
-          int index = ids.indexOf(field.exprId());
-          return new BoundReference(first + index, field.dataType(), fields.get(index).nullable());
-        });
+    return expression ->
+        Scala.transformUp(
+            expression,
+            e -> {
+              if (!(e instanceof Attribute field)) {
+                return e;
+              }
+              int index = ids.indexOf(field.exprId());
+              return new BoundReference(
+                  first + index, field.dataType(), fields.get(index).nullable());
+            });
   }
 
   /** The function, reading argument i from field i of the row. */

@@ -27,6 +27,9 @@ import scala.Option;
 public final class Quirks {
   private static final Expression DOUBLE = new BoundReference(0, DataTypes.DoubleType, false);
 
+  /** Whether regr_slope and regr_intercept skip x where y is null. Spark 3.5.0 does not. */
+  public static final boolean REGRESSION_SKIPS_INCOMPLETE_PAIRS = regressionSkipsIncompletePairs();
+
   private Quirks() {}
 
   /** Whether the correlation with a constant is null. Otherwise it is a division by zero. */
@@ -43,8 +46,7 @@ public final class Quirks {
     return ofFlatFirstInput(function, 1) != null;
   }
 
-  /** Whether regr_slope and regr_intercept skip x where y is null. Spark 3.5.0 does not. */
-  public static boolean regressionSkipsIncompletePairs() {
+  private static boolean regressionSkipsIncompletePairs() {
     Expression y = new BoundReference(1, DataTypes.DoubleType, true);
     return new RegrSlope(y, DOUBLE).updateExpressions().last().exists(y::equals);
   }
@@ -56,7 +58,8 @@ public final class Quirks {
     Arrays.fill(buffer, 0.0);
     buffer[fields.indexOf(function.n())] = 2.0;
     buffer[fields.indexOf(function.yMk())] = secondSquares;
-    return Fields.bind(function.evaluateExpression(), fields, 0)
+    return Fields.binder(fields, 0)
+        .apply(function.evaluateExpression())
         .eval(new GenericInternalRow(buffer));
   }
 

@@ -41,7 +41,7 @@ public record DistinctAggregation(DeclarativeAggregate function) implements Aggr
   public Accumulator start() {
     List<Expression> arguments = Scala.list(function.children());
     List<Attribute> buffer = Scala.list(function.aggBufferAttributes());
-    UnaryOperator<Expression> bind = e -> Fields.bind(e, buffer, arguments.size());
+    UnaryOperator<Expression> bind = Fields.binder(buffer, arguments.size());
     List<Expression> updates =
         Scala.<Expression>list(function.updateExpressions()).stream().map(bind).toList();
     Expression result = bind.apply(function.evaluateExpression());

@@ -64,7 +64,7 @@ final class MomentKernels {
       return null;
     }
     if (function instanceof RegrSlope || function instanceof RegrIntercept) {
-      if (!Quirks.regressionSkipsIncompletePairs()) {
+      if (!Quirks.REGRESSION_SKIPS_INCOMPLETE_PAIRS) {
         return null;
       }
       Collections.reverse(arguments);

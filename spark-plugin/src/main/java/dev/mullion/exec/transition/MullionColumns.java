@@ -11,6 +11,7 @@ import dev.mullion.exec.rows.VectorSource;
 import dev.mullion.rules.compat.Fields;
 import dev.mullion.rules.compat.Scala;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -83,16 +84,13 @@ public final class MullionColumns extends UnaryPlan implements ColumnarToRowTran
 
   @Override
   public RDD<InternalRow> doExecute() {
-    List<Attribute> scanned = Scala.list(child().output());
+    UnaryOperator<Expression> bind = Fields.binder(Scala.list(child().output()), 0);
     List<Expression> values =
         columns().stream()
             .map(column -> column instanceof Alias alias ? alias.child() : (Expression) column)
-            .map(value -> Fields.bind(value, scanned, 0))
+            .map(bind)
             .toList();
-    List<Expression> tests =
-        Scala.<Expression>list(conditions).stream()
-            .map(condition -> Fields.bind(condition, scanned, 0))
-            .toList();
+    List<Expression> tests = Scala.<Expression>list(conditions).stream().map(bind).toList();
     SQLMetric outputRows = ownMetrics().get(OUTPUT_ROWS);
     SessionSettings session = new SessionSettings(conf());
     return Tasks.map(
