@@ -113,10 +113,14 @@ final class VectorReader {
         }
       }
       case STRING, BINARY -> {
-        if (own && ((WritableColumnVector) vector).hasDictionary()) {
+        if (!own) {
+          for (int i = 0; i < count; i++) {
+            values[to[i]] = readBytes(vector, from[i]);
+          }
+        } else if (((WritableColumnVector) vector).hasDictionary()) {
           readDictionary((WritableColumnVector) vector, from, to, count, values);
-        } else {
-          readPlain(vector, from, to, count, values);
+        } else if (count > 0) {
+          readPlain((WritableColumnVector) vector, from, to, count, values);
         }
       }
       case VOID, OPAQUE -> {}
@@ -176,15 +180,18 @@ final class VectorReader {
   }
 
   /** Where rows are stored by key, as the lines of an order are, a run of a value is one entry. */
-  private void readPlain(ColumnVector vector, int[] from, int[] to, int count, long[] values) {
+  private void readPlain(
+      WritableColumnVector vector, int[] from, int[] to, int count, long[] values) {
     BytePool pool = out.pool();
-    int i = 0;
-    for (; i < count && (i < ROWS_TO_FIND_RUNS || pool.count() < i * 3 / 4); i++) {
-      readBytes(vector, from[i]);
-      values[to[i]] = pool.mergeNewest();
-    }
-    for (; i < count; i++) {
-      values[to[i]] = readBytes(vector, from[i]);
+    // All values lie in one block of memory, so one string shows where it is.
+    UTF8String first = vector.getUTF8String(from[0]);
+    Object base = first.getBaseObject();
+    long origin = first.getBaseOffset() - vector.getArrayOffset(from[0]);
+    for (int i = 0; i < count; i++) {
+      int code =
+          Values.readBytes(
+              base, origin + vector.getArrayOffset(from[i]), vector.getArrayLength(from[i]), pool);
+      values[to[i]] = i < ROWS_TO_FIND_RUNS || code < i * 3 / 4 ? pool.mergeNewest() : code;
     }
   }
 
