@@ -1,15 +1,9 @@
 package dev.mullion.kernels.function;
 
-import dev.mullion.kernels.block.Block;
-import dev.mullion.kernels.block.BlockDecoder;
-import dev.mullion.kernels.block.BlockEncoder;
 import dev.mullion.kernels.column.Batch;
-import dev.mullion.kernels.column.BatchBuffer;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnBuffer;
-import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.frame.Bounds;
-import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,37 +15,22 @@ import org.jspecify.annotations.Nullable;
  * <p>The arguments are the value and, optionally, a default for frames with too few values.
  */
 public record Pick(long n, boolean fromEnd, boolean ignoreNulls)
-    implements FrameFunction<Pick.Values> {
+    implements FrameFunction<KeptRows> {
   private static final int MAX_SUMMARY_ROWS = 1024;
-
-  /** The up to n values of some rows that the function could still pick, encoded. */
-  public record Values(ValueType type, Block block) implements Serializable {}
 
   @Override
   public Column evaluate(
       List<Column> arguments,
       int rows,
       Bounds bounds,
-      @Nullable Values before,
-      @Nullable Values after) {
-    Column values = arguments.get(0);
+      @Nullable KeptRows before,
+      @Nullable KeptRows after) {
+    Batch all = KeptRows.around(before, new Batch(rows, arguments.subList(0, 1)), after);
+    Column values = all.column(0);
+    int total = all.size();
     int size = bounds.size();
-    int[] starts = bounds.starts();
-    int[] ends = bounds.ends();
-    int total = rows;
-    if (before != null || after != null) {
-      Batch joined = join(values.type(), before, new Batch(rows, List.of(values)), after);
-      int shift = before == null ? 0 : before.block().rows();
-      values = joined.column(0);
-      total = joined.size();
-      starts = new int[size];
-      ends = new int[size];
-      for (int i = 0; i < size; i++) {
-        starts[i] = before == null ? bounds.starts()[i] : 0;
-        ends[i] = after == null ? bounds.ends()[i] + shift : total;
-      }
-    }
-    int[] picked = pick(values, total, starts, ends);
+    Bounds frames = KeptRows.widen(before, bounds, after, total);
+    int[] picked = pick(values, total, frames.starts(), frames.ends());
     if (arguments.size() == 1) {
       return values.gatherOrNull(picked, size);
     }
@@ -95,14 +74,14 @@ public record Pick(long n, boolean fromEnd, boolean ignoreNulls)
   }
 
   @Override
-  public Values absorb(@Nullable Values earlier, List<Column> arguments, int rows) {
-    Values own = summarize(new Batch(rows, arguments.subList(0, 1)));
+  public KeptRows absorb(@Nullable KeptRows earlier, List<Column> arguments, int rows) {
+    KeptRows own = summarize(new Batch(rows, arguments.subList(0, 1)));
     return earlier == null ? own : merge(earlier, own);
   }
 
   @Override
-  public Values merge(Values earlier, Values later) {
-    return summarize(join(earlier.type(), earlier, null, later));
+  public KeptRows merge(KeptRows earlier, KeptRows later) {
+    return summarize(earlier.followedBy(later));
   }
 
   @Override
@@ -115,7 +94,7 @@ public record Pick(long n, boolean fromEnd, boolean ignoreNulls)
     return n <= MAX_SUMMARY_ROWS;
   }
 
-  private Values summarize(Batch batch) {
+  private KeptRows summarize(Batch batch) {
     Column values = batch.column(0);
     int[] kept = new int[(int) n];
     int count = 0;
@@ -126,22 +105,6 @@ public record Pick(long n, boolean fromEnd, boolean ignoreNulls)
       }
     }
     Arrays.sort(kept, 0, count);
-    return new Values(
-        values.type(), new BlockEncoder().encode(batch.gather(kept, count), 0, count));
-  }
-
-  private static Batch join(
-      ValueType type, @Nullable Values before, @Nullable Batch middle, @Nullable Values after) {
-    BatchBuffer joined = new BatchBuffer(List.of(type));
-    if (before != null) {
-      new BlockDecoder().decode(before.block(), joined);
-    }
-    if (middle != null) {
-      joined.append(middle);
-    }
-    if (after != null) {
-      new BlockDecoder().decode(after.block(), joined);
-    }
-    return joined.batch();
+    return KeptRows.of(batch.gather(kept, count));
   }
 }

@@ -1,9 +1,9 @@
 package dev.mullion.exec.shuffle;
 
+import dev.mullion.exec.compat.BlockChecksum;
 import dev.mullion.exec.compat.Lazy;
 import dev.mullion.exec.compat.Metrics;
 import dev.mullion.exec.compat.MullionPlan;
-import dev.mullion.exec.compat.ShuffleDependencyBase;
 import dev.mullion.exec.compat.ShuffleExchangeBase;
 import dev.mullion.exec.compat.Tasks;
 import dev.mullion.exec.rows.Schema;
@@ -178,7 +178,7 @@ public final class MullionExchange extends ShuffleExchangeBase implements Mullio
               new MapTask(
                   Scala.list(output()),
                   outputPartitioning,
-                  ShuffleDependencyBase.usesChecksums(conf()),
+                  BlockChecksum.isUsed(conf()),
                   Settings.of(conf()),
                   own,
                   heavyReducers());

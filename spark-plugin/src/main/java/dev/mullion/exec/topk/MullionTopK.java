@@ -1,8 +1,8 @@
 package dev.mullion.exec.topk;
 
+import dev.mullion.exec.compat.BlockChecksum;
 import dev.mullion.exec.compat.Lazy;
 import dev.mullion.exec.compat.Metrics;
-import dev.mullion.exec.compat.ShuffleDependencyBase;
 import dev.mullion.exec.compat.Tasks;
 import dev.mullion.exec.compat.UnaryPlan;
 import dev.mullion.exec.rows.BatchIterator;
@@ -81,7 +81,7 @@ public final class MullionTopK extends UnaryPlan {
   @Override
   public RDD<InternalRow> doExecute() {
     TopKSource.Checksum checksum =
-        !ShuffleDependencyBase.usesChecksums(conf())
+        !BlockChecksum.isUsed(conf())
             ? TopKSource.Checksum.NONE
             : child().deterministic() ? TopKSource.Checksum.KEYS : TopKSource.Checksum.ROWS;
     TopKSource.Spec spec =

@@ -16,11 +16,6 @@ public abstract class ShuffleDependencyBase
     extends ShuffleDependency<Object, InternalRow, InternalRow> {
   private static final long serialVersionUID = 1L;
 
-  /** Whether Spark compares checksums when it retries a map task. */
-  public static boolean usesChecksums(SQLConf conf) {
-    return false;
-  }
-
   protected ShuffleDependencyBase(
       RDD<Product2<Object, InternalRow>> records,
       int reducers,

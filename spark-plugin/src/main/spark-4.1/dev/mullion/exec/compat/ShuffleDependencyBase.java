@@ -16,12 +16,6 @@ public abstract class ShuffleDependencyBase
     extends ShuffleDependency<Object, InternalRow, InternalRow> {
   private static final long serialVersionUID = 1L;
 
-  /** Whether Spark compares checksums when it retries a map task. */
-  public static boolean usesChecksums(SQLConf conf) {
-    return conf.shuffleOrderIndependentChecksumEnabled()
-        || conf.shuffleChecksumMismatchFullRetryEnabled();
-  }
-
   protected ShuffleDependencyBase(
       RDD<Product2<Object, InternalRow>> records,
       int reducers,
@@ -36,7 +30,7 @@ public abstract class ShuffleDependencyBase
         Option.empty(),
         false,
         writer,
-        BlockChecksum.forReducers(usesChecksums(conf) ? reducers : 0),
+        BlockChecksum.forReducers(reducers, conf),
         conf.shuffleChecksumMismatchFullRetryEnabled(),
         Scala.tag(Integer.TYPE),
         Scala.tag(InternalRow.class),
