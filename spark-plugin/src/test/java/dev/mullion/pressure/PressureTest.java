@@ -16,10 +16,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkContext;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.memory.MemoryConsumer;
+import org.apache.spark.memory.MemoryMode;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Extreme shapes of data, and queries that end early. */
@@ -112,31 +119,81 @@ class PressureTest {
         .forEach(ours -> assertThat(ours.failed()).isTrue());
   }
 
-  /** The general path takes minutes on this frame, so only a task that notices the kill ends. */
   @Test
-  void cancellationStopsARunningWindow() throws Exception {
+  void anotherOperatorTakesTheMemoryOfStoredBlocks() {
+    assertThat(spillBeside(1)).isZero();
+    assertThat(spillBeside(Long.MAX_VALUE / 2)).isPositive();
+  }
+
+  /** The operator above the window asks for so many bytes once it has its first row. */
+  private static long spillBeside(long bytes) {
+    MapPartitionsFunction<Row, Row> greedy =
+        rows -> {
+          if (rows.hasNext()) {
+            new Greedy().ask(bytes);
+          }
+          return rows;
+        };
+    return Query.of(
+            session -> {
+              Dataset<Row> lagged = session.sql(LAGGED);
+              return lagged.mapPartitions(greedy, lagged.encoder());
+            })
+        .with("spark.mullion.sliceRows", 64)
+        .assertSameAsStock()
+        .plan()
+        .metric(Plan.WINDOW, "spillSize");
+  }
+
+  private static final class Greedy extends MemoryConsumer {
+    Greedy() {
+      super(TaskContext.get().taskMemoryManager(), MemoryMode.ON_HEAP);
+    }
+
+    void ask(long bytes) {
+      freeMemory(acquireMemory(bytes));
+    }
+
+    @Override
+    public long spill(long size, MemoryConsumer trigger) {
+      return 0;
+    }
+  }
+
+  /** Each call takes minutes, so only a task that notices the kill ends. */
+  @ParameterizedTest
+  @CsvSource({
+    "approx_count_distinct(id), UNBOUNDED, 65536, WindowFunctionFrame",
+    "stddev(id), 100000, 256, function.Fold"
+  })
+  void cancellationStopsARunningWindow(String call, String reach, int sliceRows, String evaluator)
+      throws Exception {
     Sessions sessions = Sessions.isolated();
     SparkContext context = sessions.mullion().sparkContext();
     Query endless =
         Query.sql(
                 """
-                SELECT max(x) FROM (SELECT approx_count_distinct(id) OVER (
-                  ORDER BY id ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) AS x FROM range(0, 300000, 1, 1))""")
+                SELECT max(x) FROM (SELECT %s OVER (
+                  ORDER BY id ROWS BETWEEN CURRENT ROW AND %s FOLLOWING) AS x FROM range(0, 600000, 1, 1))"""
+                    .formatted(call, reach))
             .on(sessions)
             .with("spark.mullion.spillBytes", 1)
+            .with("spark.mullion.strictFloat", true)
+            .with("spark.mullion.sliceRows", sliceRows)
             // A buffer that has spilled would notice the kill by itself.
             .with("spark.sql.windowExec.buffer.in.memory.threshold", 1_000_000);
     CompletableFuture<Outcome> run = inBackground(endless::runMullion);
-    Leaks.await(() -> run.isDone() || aFrameIsBeingEvaluated());
+    Leaks.await(() -> run.isDone() || isRunning(evaluator));
+    assertThat(isRunning(evaluator)).isTrue();
     assertThat(Leaks.spillFiles()).isNotEmpty();
     context.cancelAllJobs();
     assertThat(run.get(1, TimeUnit.MINUTES).error()).hasMessageContaining("cancel");
   }
 
-  private static boolean aFrameIsBeingEvaluated() {
+  private static boolean isRunning(String className) {
     return Thread.getAllStackTraces().values().stream()
         .flatMap(Arrays::stream)
-        .anyMatch(call -> call.getClassName().endsWith("WindowFunctionFrame"));
+        .anyMatch(call -> call.getClassName().endsWith(className));
   }
 
   private static CompletableFuture<Outcome> inBackground(Supplier<Outcome> query) {

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every splittable function on random frames, cut inside ties, runs of nulls and frames. */
 class SplitFunctionsTest {
@@ -130,13 +131,23 @@ class SplitFunctionsTest {
     assertThat(ours.plan().metric(Plan.WINDOW, "numSorts")).isZero();
   }
 
-  @Test
-  void narrowFloatingFramesStayBitForBit() {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ROWS BETWEEN 50 PRECEDING AND 13 FOLLOWING",
+        "RANGE BETWEEN 2 FOLLOWING AND 40 FOLLOWING"
+      })
+  void narrowFloatingFramesAndHolisticCallsStayBitForBit(String frame) {
     Outcome ours =
         Skewed.query(
-                "SELECT id, sum(f) OVER w AS a, stddev(f) OVER w AS b FROM t WINDOW w AS (ORDER BY u ROWS BETWEEN 50 PRECEDING AND 13 FOLLOWING)")
+                """
+                SELECT id, sum(f) OVER w AS a, stddev(f) OVER w AS b, kurtosis(v) OVER w AS c, covar_pop(f, v) OVER w AS d,
+                  percentile(v, 0.3) OVER w AS e, collect_list(s) OVER w AS g, size(collect_set(o) OVER w) AS h
+                FROM t WINDOW w AS (ORDER BY u %s)"""
+                    .formatted(frame))
             .assertSameAsStock();
     assertThat(Skewed.keysSplit(ours)).isEqualTo(1);
+    assertThat(ours.plan().metric(Plan.WINDOW, "numGeneralRows")).isZero();
   }
 
   @Test
