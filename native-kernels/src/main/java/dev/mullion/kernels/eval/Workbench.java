@@ -10,6 +10,9 @@ final class Workbench {
   /** Up to this many times the size of a slice, cutting costs more than missing the cache. */
   private static final int UNCUT_SLICES = 8;
 
+  /** The same, where rows are only grouped. */
+  private static final int UNCUT_SLICES_UNSORTED = 32;
+
   /** The same, where cutting a partition would cost a call its kernel. */
   private static final int UNCUT_SLICES_TO_KEEP_KERNEL = 256;
 
@@ -40,10 +43,10 @@ final class Workbench {
         program.steps().stream()
             .flatMap(step -> step.calls().stream())
             .anyMatch(call -> call.function() != null && !call.slices());
-    this.uncutRows =
-        Math.min(
-            MAX_ROWS,
-            (long) sliceRows * (losesKernel ? UNCUT_SLICES_TO_KEEP_KERNEL : UNCUT_SLICES));
+    boolean sorts = program.steps().stream().anyMatch(step -> !step.sortKeys().isEmpty());
+    int slices =
+        losesKernel ? UNCUT_SLICES_TO_KEEP_KERNEL : sorts ? UNCUT_SLICES : UNCUT_SLICES_UNSORTED;
+    this.uncutRows = Math.min(MAX_ROWS, (long) sliceRows * slices);
     this.maxRows = uncutRows;
   }
 
