@@ -6,6 +6,8 @@ import dev.mullion.kernels.column.ValueType;
 import dev.mullion.rules.compat.Shims;
 import dev.mullion.rules.kernel.Layout;
 import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.function.BinaryOperator;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Add;
@@ -13,21 +15,18 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.DateAdd;
 import org.apache.spark.sql.catalyst.expressions.DecimalAddNoOverflowCheck;
-import org.apache.spark.sql.catalyst.expressions.Divide;
 import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
+import org.apache.spark.sql.catalyst.expressions.SubtractTimestamps;
 import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.FloatType;
-import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.types.LongType;
 import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +45,15 @@ public final class Columnar {
     return new Columnar(column -> 0).compile(expression) != null;
   }
 
+  /** Whether a part of the expression has a loop that is much faster than Spark's code. */
+  public static boolean speedsUp(Expression expression) {
+    return expression.exists(
+        part ->
+            (part instanceof SubtractTimestamps
+                    || (part instanceof Cast cast && cast.dataType() instanceof DateType))
+                && supports(part));
+  }
+
   /** Null unless there is a loop for every part of the expression. */
   public @Nullable ColumnFunction compile(Expression expression) {
     if (expression instanceof Attribute column) {
@@ -60,28 +68,37 @@ public final class Columnar {
       ColumnFunction operand = compile(choice.falseValue());
       return operand == null ? null : rows -> operand.apply(rows).nullIfZero(rows.size());
     }
-    if (expression instanceof Divide divide
-        && divide.dataType() instanceof DecimalType result
-        && divide.left().dataType() instanceof DecimalType left
-        && divide.right().dataType() instanceof DecimalType right) {
-      ColumnFunction dividend = compile(divide.left());
-      ColumnFunction divisor = compile(divide.right());
-      int digits = result.scale() - left.scale() + right.scale();
-      return dividend == null || divisor == null || digits < 0
-          ? null
-          : new DecimalDivision(
-              dividend, divisor, digits, result.precision(), Layout.of(result).valueType());
+    BinaryOperator<ColumnFunction> binary = Arithmetic.of(expression);
+    if (binary == null || expression.foldable()) {
+      return null;
     }
-    return null;
+    ColumnFunction left = operand(expression.children().head());
+    ColumnFunction right = operand(expression.children().last());
+    return left == null || right == null ? null : binary.apply(left, right);
   }
 
-  /** What {@code nullif(x, 0)} becomes for a decimal, as it guards a division. */
+  /** A constant is a column only here, since Spark's other expressions may rely on seeing it. */
+  private @Nullable ColumnFunction operand(Expression expression) {
+    if (!(expression instanceof Literal literal && literal.value() instanceof Number number)) {
+      return compile(expression);
+    }
+    long word =
+        number instanceof Double real ? Double.doubleToRawLongBits(real) : number.longValue();
+    ValueType type = Layout.of(literal.dataType()).valueType();
+    return rows -> {
+      long[] words = new long[rows.size()];
+      Arrays.fill(words, word);
+      return Column.of(type, words);
+    };
+  }
+
+  /** What {@code nullif(x, 0)} becomes, as it guards a division. */
   private static boolean isNullIfZero(If choice) {
     return choice.predicate() instanceof EqualTo test
-        && test.left().semanticEquals(choice.falseValue())
+        && test.left().equals(choice.falseValue())
         && test.right() instanceof Literal zero
-        && zero.value() instanceof Decimal decimal
-        && decimal.isZero()
+        && ((zero.value() instanceof Decimal decimal && decimal.isZero())
+            || (zero.value() instanceof Number number && number.doubleValue() == 0))
         && choice.trueValue() instanceof Literal missing
         && missing.value() == null;
   }
@@ -95,15 +112,7 @@ public final class Columnar {
       return operand ->
           new Shift(operand, 0, BigInteger.TEN.pow(decimal.precision()).longValueExact() - 1);
     } else if (expression instanceof Cast cast) {
-      DataType from = cast.child().dataType();
-      if (from instanceof IntegralType && cast.dataType() instanceof DoubleType) {
-        return operand -> rows -> toDoubles(operand.apply(rows), rows.size());
-      }
-      boolean sameWords =
-          from instanceof IntegralType
-              ? cast.dataType() instanceof LongType
-              : from instanceof FloatType && cast.dataType() instanceof DoubleType;
-      return sameWords ? operand -> operand : null;
+      return Casts.of(cast);
     }
     return shift(expression);
   }
@@ -148,14 +157,5 @@ public final class Columnar {
       // Negating the least integer, say. Spark raises it again if it evaluates the expression.
       return null;
     }
-  }
-
-  private static Column toDoubles(Column integers, int size) {
-    long[] values = integers.values();
-    long[] bits = new long[size];
-    for (int i = 0; i < size; i++) {
-      bits[i] = Double.doubleToRawLongBits((double) values[i]);
-    }
-    return integers.withValues(ValueType.DOUBLE, bits);
   }
 }

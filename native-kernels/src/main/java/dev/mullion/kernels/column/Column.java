@@ -78,13 +78,31 @@ public final class Column {
     return new Column(newType, newValues, nulls, null, null);
   }
 
-  /** For integers: the first {@code count} rows, with null in place of zero. */
+  /**
+   * Other numbers, with null wherever this column or {@code other} has it. Takes the array over.
+   */
+  public Column withValuesUnlessNull(Column other, ValueType newType, long[] newValues) {
+    if (nulls == null && other.nulls == null) {
+      return of(newType, newValues);
+    }
+    boolean[] either = new boolean[newValues.length];
+    for (int i = 0; i < either.length; i++) {
+      either[i] = isNull(i) || other.isNull(i);
+      newValues[i] = either[i] ? 0 : newValues[i];
+    }
+    return new Column(newType, newValues, either, null, null);
+  }
+
+  /** For numbers: the first {@code count} rows, with null in place of zero. */
   public Column nullIfZero(int count) {
+    long ignored = type == ValueType.DOUBLE ? Long.MIN_VALUE : 0;
+    long[] kept = new long[count];
     boolean[] zeros = new boolean[count];
     for (int i = 0; i < count; i++) {
-      zeros[i] = (values[i] | high(i)) == 0;
+      zeros[i] = (values[i] & ~ignored) == 0 && (excess == null || excess[i] == 0);
+      kept[i] = zeros[i] ? 0 : values[i];
     }
-    return new Column(type, values, zeros, excess, null);
+    return new Column(type, kept, zeros, excess, null);
   }
 
   /** Row {@code i} of the result is row {@code rows[i]} of this column. */

@@ -70,6 +70,12 @@ public final class ExpressionBinder implements Binder {
     return function;
   }
 
+  /** As {@link #column}, but an error is thrown at once, not held until its row is read. */
+  ColumnFunction eager(Expression expression) {
+    ColumnFunction function = column(expression);
+    return function instanceof ExpressionFunction general ? general.eager() : function;
+  }
+
   private ColumnFunction compile(Expression expression) {
     ColumnFunction general = new ExpressionFunction(expression, new Columnar(this::slot));
     if (expression instanceof Literal) {
@@ -94,9 +100,8 @@ public final class ExpressionBinder implements Binder {
 
   private SortKey key(Expression value, boolean descending, boolean nullsFirst) {
     DataType type = value.dataType();
-    ColumnFunction function = column(withoutNormalization(value));
     return new SortKey(
-        function instanceof ExpressionFunction general ? general.asKey() : function,
+        eager(withoutNormalization(value)),
         descending,
         nullsFirst,
         Layout.isPlainKey(type) ? null : orders.computeIfAbsent(type, SparkOrder::new));

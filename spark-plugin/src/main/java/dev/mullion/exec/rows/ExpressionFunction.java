@@ -29,7 +29,7 @@ final class ExpressionFunction implements ColumnFunction {
   private final RowReader reader;
   private final Evaluation inParts;
   private final Evaluation bySpark;
-  private final ColumnFunction asKey = this::evaluateKey;
+  private final ColumnFunction eager = this::evaluateEagerly;
 
   ExpressionFunction(Expression expression, Columnar columnar) {
     this.result = Schema.of(List.of(expression));
@@ -52,12 +52,12 @@ final class ExpressionFunction implements ColumnFunction {
     }
   }
 
-  /** Spark evaluates the keys of all rows before it returns any, so their errors are not held. */
-  ColumnFunction asKey() {
-    return asKey;
+  /** For keys and inputs, which Spark evaluates for all rows before it returns any. */
+  ColumnFunction eager() {
+    return eager;
   }
 
-  private Column evaluateKey(Rows rows) {
+  private Column evaluateEagerly(Rows rows) {
     return evaluate(rows, new BatchBuffer(result.valueTypes()));
   }
 

@@ -1,15 +1,15 @@
 package dev.mullion.exec.rows;
 
-import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.Rows;
+import java.util.Arrays;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows of one of Spark's column batches. A vector is read only when it is asked for. */
 final class VectorRows implements Rows {
-  private final int[] ordinals;
+
   private final VectorReader[] whole;
   private final VectorReader[] partial;
   private final @Nullable Column[] read;
@@ -17,22 +17,18 @@ final class VectorRows implements Rows {
   private int @Nullable [] selected;
   private int size;
 
-  /** Each ordinal is that of a vector, or the complement of that of a computed column. */
-  VectorRows(Schema schema, int[] ordinals) {
-    this.ordinals = ordinals;
+  VectorRows(Schema schema) {
     whole = schema.types().stream().map(VectorReader::new).toArray(VectorReader[]::new);
     partial = schema.types().stream().map(VectorReader::new).toArray(VectorReader[]::new);
     read = new Column[schema.width()];
   }
 
   /** Becomes the given rows of {@code vectors}, or with null the first {@code count}. */
-  void point(ColumnarBatch vectors, int @Nullable [] rows, int count, Batch computed) {
+  void point(ColumnarBatch vectors, int @Nullable [] rows, int count) {
     batch = vectors;
     selected = rows;
     size = count;
-    for (int c = 0; c < read.length; c++) {
-      read[c] = ordinals[c] < 0 ? computed.column(~ordinals[c]) : null;
-    }
+    Arrays.fill(read, null);
   }
 
   @Override
@@ -44,7 +40,7 @@ final class VectorRows implements Rows {
   public Column column(int index) {
     Column column = read[index];
     if (column == null) {
-      column = whole[index].read(batch.column(ordinals[index]), selected, size);
+      column = whole[index].read(batch.column(index), selected, size);
       read[index] = column;
     }
     return column;
@@ -63,6 +59,6 @@ final class VectorRows implements Rows {
         inBatch[i] = selected[rows[i]];
       }
     }
-    return partial[index].read(batch.column(ordinals[index]), inBatch, count);
+    return partial[index].read(batch.column(index), inBatch, count);
   }
 }

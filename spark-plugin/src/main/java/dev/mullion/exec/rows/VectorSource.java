@@ -2,17 +2,23 @@ package dev.mullion.exec.rows;
 
 import dev.mullion.exec.compat.LineShims;
 import dev.mullion.kernels.column.BatchBuffer;
+import dev.mullion.kernels.column.Column;
+import dev.mullion.kernels.column.ColumnFunction;
 import dev.mullion.kernels.column.Rows;
 import dev.mullion.kernels.column.Source;
+import dev.mullion.kernels.column.ValueType;
+import dev.mullion.rules.columnar.Columnar;
+import dev.mullion.rules.compat.Fields;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.kernel.Layout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -25,9 +31,9 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Filters and projects Spark's column batches. Spark's generated code evaluates the conditions, the
- * computed columns and the nested ones, on the vectors in place. The other columns are copied in
- * bulk.
+ * Filters and projects Spark's column batches. Plain columns are copied in bulk, and computed ones
+ * use our loops if they have any. Spark's generated code evaluates the conditions and the rest, on
+ * the vectors in place.
  */
 public final class VectorSource implements Source<Rows> {
   private static final ColumnarBatch NO_BATCH = new ColumnarBatch(new ColumnVector[0]);
@@ -35,6 +41,7 @@ public final class VectorSource implements Source<Rows> {
   private final scala.collection.Iterator<ColumnarBatch> batches;
   private final SQLMetric outputRows;
   private final VectorRows view;
+  private final List<ColumnFunction> outputs = new ArrayList<>();
   private final @Nullable BasePredicate filter;
   private final @Nullable UnsafeProjection projection;
   private final RowReader reader;
@@ -42,32 +49,35 @@ public final class VectorSource implements Source<Rows> {
   private ColumnarBatch batch = NO_BATCH;
   private int position;
 
-  /** The expressions are bound to the columns of the batches. */
+  /** {@code scanned} are the columns of the batches. */
   public VectorSource(
       scala.collection.Iterator<ColumnarBatch> batches,
+      List<Attribute> scanned,
       List<Expression> columns,
       List<Expression> conditions,
       SQLMetric outputRows) {
     this.batches = batches;
     this.outputRows = outputRows;
+    ExpressionBinder binder = new ExpressionBinder(scanned);
+    UnaryOperator<Expression> onRow = Fields.binder(scanned, 0);
     List<Expression> byRow = new ArrayList<>();
-    int[] ordinals = new int[columns.size()];
-    for (int c = 0; c < ordinals.length; c++) {
-      if (columns.get(c) instanceof BoundReference vector
-          && VectorReader.canRead(vector.dataType())) {
-        ordinals[c] = vector.ordinal();
+    for (Expression column : columns) {
+      if (goesByColumn(column)) {
+        outputs.add(binder.eager(column));
       } else {
-        ordinals[c] = ~byRow.size();
-        byRow.add(columns.get(c));
+        int index = byRow.size();
+        byRow.add(onRow.apply(column));
+        outputs.add(rows -> computedByRow(index));
       }
     }
-    view = new VectorRows(Schema.of(columns), ordinals);
+    view = new VectorRows(Schema.of(scanned));
     reader = new RowReader(Schema.of(byRow));
     computed = new BatchBuffer(Layout.valueTypes(byRow));
     projection = byRow.isEmpty() ? null : UnsafeProjection.create(Scala.seq(byRow));
     // AND goes on past a null, where a filter stops.
     filter =
         conditions.stream()
+            .map(onRow)
             .<Expression>map(condition -> new EqualNullSafe(condition, Literal.TrueLiteral()))
             .reduce(And::new)
             .map(Predicate::create)
@@ -80,6 +90,18 @@ public final class VectorSource implements Source<Rows> {
     }
   }
 
+  private static boolean goesByColumn(Expression column) {
+    return Scala.<Attribute>list(column.references()).stream()
+            .allMatch(vector -> VectorReader.canRead(vector.dataType()))
+        && (Columnar.supports(column)
+            || (Columnar.speedsUp(column)
+                && Layout.of(column.dataType()).valueType() != ValueType.BYTES));
+  }
+
+  private Column computedByRow(int index) {
+    return computed.column(index).column();
+  }
+
   @Override
   public @Nullable Rows next() {
     do {
@@ -89,7 +111,34 @@ public final class VectorSource implements Source<Rows> {
       selectRows();
     } while (view.size() == 0);
     outputRows.add(view.size());
-    return view;
+    return project();
+  }
+
+  /** Computes the columns that may fail now, and leaves the plain ones until they are read. */
+  private Rows project() {
+    @Nullable Column[] ready =
+        outputs.stream()
+            .map(output -> output instanceof ColumnFunction.Slot ? null : output.apply(view))
+            .toArray(Column[]::new);
+    return new Rows() {
+      @Override
+      public int size() {
+        return view.size();
+      }
+
+      @Override
+      public Column column(int index) {
+        Column column = ready[index];
+        return column != null ? column : outputs.get(index).apply(view);
+      }
+
+      @Override
+      public Column select(int index, int[] rows, int count) {
+        return outputs.get(index) instanceof ColumnFunction.Slot plain
+            ? view.select(plain.index(), rows, count)
+            : column(index).gather(rows, count);
+      }
+    };
   }
 
   private boolean nextBatch() {
@@ -108,7 +157,7 @@ public final class VectorSource implements Source<Rows> {
     int end = batch.numRows();
     if (filter == null && projection == null) {
       position = end;
-      view.point(batch, null, end, computed.batch());
+      view.point(batch, null, end);
       return;
     }
     int[] rows = new int[end - position];
@@ -126,6 +175,6 @@ public final class VectorSource implements Source<Rows> {
         }
       }
     }
-    view.point(batch, rows, count, computed.batch());
+    view.point(batch, rows, count);
   }
 }

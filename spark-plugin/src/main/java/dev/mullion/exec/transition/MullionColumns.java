@@ -8,10 +8,10 @@ import dev.mullion.exec.compat.UnaryPlan;
 import dev.mullion.exec.rows.BatchIterator;
 import dev.mullion.exec.rows.Schema;
 import dev.mullion.exec.rows.VectorSource;
-import dev.mullion.rules.compat.Fields;
+import dev.mullion.kernels.column.Rows;
+import dev.mullion.kernels.column.Source;
 import dev.mullion.rules.compat.Scala;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -84,21 +84,22 @@ public final class MullionColumns extends UnaryPlan implements ColumnarToRowTran
 
   @Override
   public RDD<InternalRow> doExecute() {
-    UnaryOperator<Expression> bind = Fields.binder(Scala.list(child().output()), 0);
+    List<Attribute> scanned = Scala.list(child().output());
     List<Expression> values =
         columns().stream()
             .map(column -> column instanceof Alias alias ? alias.child() : (Expression) column)
-            .map(bind)
             .toList();
-    List<Expression> tests = Scala.<Expression>list(conditions).stream().map(bind).toList();
+    List<Expression> tests = Scala.list(conditions);
     SQLMetric outputRows = ownMetrics().get(OUTPUT_ROWS);
     SessionSettings session = new SessionSettings(conf());
     return Tasks.map(
         child().executeColumnar(),
         InternalRow.class,
-        batches ->
-            new BatchIterator(
-                session.during(() -> new VectorSource(batches, values, tests, outputRows)),
-                Schema.of(values)));
+        batches -> {
+          VectorSource source =
+              session.during(() -> new VectorSource(batches, scanned, values, tests, outputRows));
+          Source<Rows> rows = () -> session.during(source::next);
+          return new BatchIterator(rows, Schema.of(values));
+        });
   }
 }

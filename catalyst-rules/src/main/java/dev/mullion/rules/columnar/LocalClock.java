@@ -1,0 +1,83 @@
+package dev.mullion.rules.columnar;
+
+import dev.mullion.kernels.column.Column;
+import dev.mullion.kernels.column.ValueType;
+import dev.mullion.kernels.frame.NeedsGeneralPath;
+import java.time.ZoneId;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+
+/** A time zone's offsets, remembered for each span of 19 hours in which they do not change. */
+final class LocalClock {
+  static final long MICROS_PER_DAY = TimeUnit.DAYS.toMicros(1);
+
+  private static final int SPAN_BITS = 36;
+
+  /** Spans in 35 years. */
+  private static final int SLOTS = 1 << 14;
+
+  /** Within this, neither a local time nor the distance between two overflows. */
+  private static final long MAX_MICROS = Long.MAX_VALUE / 4;
+
+  private static final int CHANGES = Integer.MIN_VALUE;
+
+  private final ZoneRules rules;
+  private final boolean isFixed;
+  private final int secondsIn1970;
+  private int[] spans = new int[0];
+  private int[] offsetSeconds = new int[0];
+
+  LocalClock(ZoneId zone) {
+    rules = zone.getRules();
+    isFixed = rules.isFixedOffset();
+    secondsIn1970 = secondsAt(0);
+  }
+
+  /** What the clock shows at each timestamp, in microseconds since it showed 1970. */
+  Column read(Column timestamps, int size) {
+    long[] instants = timestamps.values();
+    long[] local = new long[size];
+    for (int i = 0; i < size; i++) {
+      if (instants[i] > MAX_MICROS || instants[i] < -MAX_MICROS) {
+        throw new NeedsGeneralPath();
+      }
+      local[i] = timestamps.isNull(i) ? 0 : instants[i] + offsetAt(instants[i]);
+    }
+    return timestamps.withValues(ValueType.LONG, local);
+  }
+
+  /** In microseconds. */
+  long offsetAt(long instant) {
+    if (isFixed) {
+      return 1_000_000L * secondsIn1970;
+    }
+    int span = (int) (instant >> SPAN_BITS);
+    int slot = span & (SLOTS - 1);
+    if (slot >= spans.length || spans[slot] != span) {
+      learn(span, slot);
+    }
+    int seconds = offsetSeconds[slot];
+    return 1_000_000L * (seconds == CHANGES ? secondsAt(instant) : seconds);
+  }
+
+  private void learn(int span, int slot) {
+    if (spans.length == 0) {
+      spans = new int[SLOTS];
+      offsetSeconds = new int[SLOTS];
+      Arrays.fill(spans, Integer.MAX_VALUE);
+    }
+    long first = (long) span << SPAN_BITS;
+    long last = first + ((1L << SPAN_BITS) - 1);
+    ZoneOffsetTransition next = rules.nextTransition(DateTimeUtils.microsToInstant(first));
+    boolean steady = next == null || next.getInstant().isAfter(DateTimeUtils.microsToInstant(last));
+    spans[slot] = span;
+    offsetSeconds[slot] = steady ? secondsAt(first) : CHANGES;
+  }
+
+  private int secondsAt(long instant) {
+    return rules.getOffset(DateTimeUtils.microsToInstant(instant)).getTotalSeconds();
+  }
+}
