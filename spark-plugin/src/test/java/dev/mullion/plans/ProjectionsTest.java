@@ -58,8 +58,7 @@ class ProjectionsTest {
     Outcome ours =
         Query.sql(sql).on(SESSIONS).with("spark.sql.ansi.enabled", true).assertSameAsStock();
 
-    // Spark 3.5 computes the window once for each use in nullif, so the pattern is lost.
-    assertThat(ours.plan().count("MullionRows")).isEqualTo(Sessions.sparkAtLeast(4, 0) ? 0 : 1);
+    assertThat(ours.plan().nodes("MullionRows")).isEmpty();
   }
 
   @Test
@@ -114,5 +113,29 @@ class ProjectionsTest {
           .with("spark.sql.session.timeZone", zone)
           .assertSameAsStock();
     }
+  }
+
+  @Test
+  void aColumnThatSparkDefersIsNotComputed() {
+    Query.sql(
+            """
+        SELECT id, x + q AS s, r * r AS fourth FROM (SELECT id, x, q, r * r AS r FROM (
+          SELECT id, x, a / lag(a) OVER w AS q, a - lag(a) OVER w AS r
+          FROM (SELECT id, double(id % 9) AS a, double(nullif(id % 9, 1)) AS x FROM t) WINDOW w AS (ORDER BY id)))""")
+        .on(SESSIONS)
+        .with("spark.sql.ansi.enabled", true)
+        .with(
+            "spark.sql.optimizer.excludedRules",
+            "org.apache.spark.sql.catalyst.optimizer.CollapseProject")
+        .assertSameAsStock();
+  }
+
+  @Test
+  void aFailingConstantInABranchThatIsNeverTaken() {
+    Query.sql(
+            "SELECT id, lag(IF(year(ts) > 3000, k + CAST('n/a' AS BIGINT), k)) OVER (ORDER BY id) AS x, IF(lag(k) OVER (ORDER BY id) < 0, k + CAST('n/a' AS BIGINT), k) AS y FROM t")
+        .on(SESSIONS)
+        .with("spark.sql.ansi.enabled", true)
+        .assertSameAsStock();
   }
 }

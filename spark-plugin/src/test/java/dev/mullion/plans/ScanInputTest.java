@@ -104,18 +104,18 @@ class ScanInputTest {
     assertThat(query.mayFail().assertSameAsStock().errorClass()).isEqualTo("CAST_INVALID_INPUT");
   }
 
-  /** The first map is made from the scan's vectors, and the second between two windows. */
+  /** Only the legacy parser reads these dates: one from the scan, and one between two windows. */
   @Test
   void aJobOnTheRddSeesTheSessionsSettings() {
     String sql =
         """
-        SELECT id, lag(x + size(map(k, 1, k, x))) OVER (PARTITION BY k ORDER BY id) AS y FROM (
-          SELECT id, k, lag(id + size(map(k, 1, k, id))) OVER (PARTITION BY k ORDER BY id) AS x FROM t)""";
+        SELECT id, lag(x + unix_timestamp(concat('2020-1-', pmod(x, 9) + 1), 'yyyy-MM-dd')) OVER (PARTITION BY k ORDER BY id) AS y FROM (
+          SELECT id, k, lag(id + unix_timestamp(concat('2020-1-', k + 1), 'yyyy-MM-dd')) OVER (PARTITION BY k ORDER BY id) AS x FROM t)""";
     List<List<Row>> results = new ArrayList<>();
     SESSIONS.onBoth(
         session -> {
           SparkSession.setActiveSession(session);
-          session.conf().set("spark.sql.mapKeyDedupPolicy", "LAST_WIN");
+          session.conf().set("spark.sql.legacy.timeParserPolicy", "LEGACY");
           session.conf().set("spark.sql.adaptive.enabled", false);
           try {
             results.add(session.sql(sql).javaRDD().collect());
@@ -123,7 +123,7 @@ class ScanInputTest {
                     new Plan(session.sql(sql).queryExecution().executedPlan()).count(Plan.WINDOW))
                 .isEqualTo(results.size() - 1);
           } finally {
-            session.conf().unset("spark.sql.mapKeyDedupPolicy");
+            session.conf().unset("spark.sql.legacy.timeParserPolicy");
             session.conf().unset("spark.sql.adaptive.enabled");
           }
         });

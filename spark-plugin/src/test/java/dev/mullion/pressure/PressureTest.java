@@ -184,7 +184,7 @@ class PressureTest {
             .with("spark.sql.windowExec.buffer.in.memory.threshold", 1_000_000);
     CompletableFuture<Outcome> run = inBackground(endless::runMullion);
     Leaks.await(() -> run.isDone() || isRunning(evaluator));
-    assertThat(isRunning(evaluator)).isTrue();
+    assertThat(run).isNotDone();
     assertThat(Leaks.spillFiles()).isNotEmpty();
     context.cancelAllJobs();
     assertThat(run.get(1, TimeUnit.MINUTES).error()).hasMessageContaining("cancel");

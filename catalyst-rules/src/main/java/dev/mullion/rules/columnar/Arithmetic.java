@@ -1,12 +1,10 @@
 package dev.mullion.rules.columnar;
 
 import dev.mullion.kernels.column.Column;
-import dev.mullion.kernels.column.ColumnFunction;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.frame.NeedsGeneralPath;
 import dev.mullion.rules.kernel.Layout;
 import java.math.BigInteger;
-import java.util.function.BinaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.DateDiff;
 import org.apache.spark.sql.catalyst.expressions.Divide;
@@ -42,8 +40,7 @@ final class Arithmetic {
     return type instanceof TimestampType || type instanceof TimestampNTZType;
   }
 
-  /** Turns the expression's two operands into its result. */
-  static @Nullable BinaryOperator<ColumnFunction> of(Expression expression) {
+  static @Nullable Operation of(Expression expression) {
     if (expression instanceof DateDiff) {
       return integers(-1, Integer.MAX_VALUE);
     } else if (expression instanceof SubtractTimestamps difference) {
@@ -84,8 +81,7 @@ final class Arithmetic {
   }
 
   /** Spark subtracts what the local clock shows, not the instants. */
-  private static @Nullable BinaryOperator<ColumnFunction> timestamps(
-      SubtractTimestamps difference) {
+  private static @Nullable Operation timestamps(SubtractTimestamps difference) {
     DataType type = difference.left().dataType();
     if (!(difference.dataType() instanceof DayTimeIntervalType)
         || !isTimestamp(type)
@@ -98,12 +94,11 @@ final class Arithmetic {
         (x, y, size) -> add(clock.read(x, size), clock.read(y, size), size, -1, Long.MAX_VALUE));
   }
 
-  private static @Nullable BinaryOperator<ColumnFunction> decimals(
+  private static @Nullable Operation decimals(
       Operator operator, DecimalType left, DecimalType right, DecimalType result) {
     int digits = result.scale() - left.scale() + right.scale();
     if (operator == Operator.DIVIDE && digits >= 0) {
-      return (x, y) ->
-          new DecimalDivision(x, y, digits, result.precision(), Layout.of(result).valueType());
+      return new DecimalDivision(digits, result.precision(), Layout.of(result).valueType());
     }
     return left.scale() == result.scale()
             && right.scale() == result.scale()
@@ -112,7 +107,7 @@ final class Arithmetic {
         : null;
   }
 
-  private static @Nullable BinaryOperator<ColumnFunction> sum(Operator operator, long limit) {
+  private static @Nullable Operation sum(Operator operator, long limit) {
     return switch (operator) {
       case ADD -> integers(1, limit);
       case SUBTRACT -> integers(-1, limit);
@@ -120,17 +115,16 @@ final class Arithmetic {
     };
   }
 
-  private static BinaryOperator<ColumnFunction> integers(int sign, long limit) {
+  private static Operation integers(int sign, long limit) {
     return binary(ValueType.LONG, (x, y, size) -> add(x, y, size, sign, limit));
   }
 
-  private static BinaryOperator<ColumnFunction> binary(ValueType type, Loop loop) {
-    return (left, right) ->
-        rows -> {
-          Column x = left.apply(rows);
-          Column y = right.apply(rows);
-          return x.withValuesUnlessNull(y, type, loop.run(x, y, rows.size()));
-        };
+  private static Operation binary(ValueType type, Loop loop) {
+    return (operands, size) -> {
+      Column x = operands.get(0);
+      Column y = operands.get(1);
+      return x.withValuesUnlessNull(y, type, loop.run(x, y, size));
+    };
   }
 
   /** Each result must be within {@code limit} either way. */

@@ -3,6 +3,7 @@ package dev.mullion.rules.columnar;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnFunction;
 import dev.mullion.kernels.column.ValueType;
+import dev.mullion.kernels.frame.NeedsGeneralPath;
 import dev.mullion.rules.kernel.Layout;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -13,6 +14,7 @@ import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /** The casts that have a loop. */
@@ -38,11 +40,42 @@ final class Casts {
       LocalClock clock = new LocalClock(cast.zoneIdForType(from));
       return operand -> rows -> toDays(clock.read(operand.apply(rows), rows.size()), rows.size());
     }
+    if (to instanceof LongType && from instanceof TimestampType) {
+      return Casts::toSeconds;
+    } else if (to instanceof DecimalType wider
+        && from instanceof DecimalType narrow
+        && wider.scale() == narrow.scale()
+        && wider.precision() >= narrow.precision()
+        && Layout.of(from) == Layout.DECIMAL) {
+      return operand ->
+          rows -> {
+            Column column = operand.apply(rows);
+            return column.withValues(Layout.of(to).valueType(), column.values());
+          };
+    }
     boolean sameWords =
         from instanceof IntegralType
             ? to instanceof LongType
             : from instanceof FloatType && to instanceof DoubleType;
     return sameWords ? operand -> operand : null;
+  }
+
+  /** Spark's functions differ in how they round a time before 1970. */
+  static ColumnFunction toSeconds(ColumnFunction timestamps) {
+    return rows -> {
+      Column column = timestamps.apply(rows);
+      long[] micros = column.values();
+      long[] seconds = new long[rows.size()];
+      long signs = 0;
+      for (int i = 0; i < seconds.length; i++) {
+        seconds[i] = micros[i] / 1_000_000;
+        signs |= micros[i];
+      }
+      if (signs < 0) {
+        throw new NeedsGeneralPath();
+      }
+      return column.withValues(ValueType.LONG, seconds);
+    };
   }
 
   private static Column toDoubles(Column integers, int size, double unit) {

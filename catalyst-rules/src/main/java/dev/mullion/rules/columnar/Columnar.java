@@ -1,27 +1,29 @@
 package dev.mullion.rules.columnar;
 
-import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnFunction;
 import dev.mullion.kernels.column.ValueType;
+import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.compat.Shims;
 import dev.mullion.rules.kernel.Layout;
 import java.math.BigInteger;
-import java.util.Arrays;
-import java.util.function.BinaryOperator;
-import java.util.function.ToIntFunction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.DateAdd;
 import org.apache.spark.sql.catalyst.expressions.DecimalAddNoOverflowCheck;
-import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import org.apache.spark.sql.catalyst.expressions.Divide;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
 import org.apache.spark.sql.catalyst.expressions.SubtractTimestamps;
 import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
+import org.apache.spark.sql.catalyst.expressions.UnixSeconds;
+import org.apache.spark.sql.catalyst.expressions.UnixTimestamp;
 import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
@@ -35,72 +37,91 @@ import org.jspecify.annotations.Nullable;
  * would wrap, give null or raise an error; the caller then lets Spark evaluate those rows.
  */
 public final class Columnar {
-  private final ToIntFunction<Attribute> slots;
+  /** Each node is a pass over the rows, so on more than this Spark's one pass is faster. */
+  private static final int MAX_NODES = 64;
 
-  public Columnar(ToIntFunction<Attribute> slots) {
-    this.slots = slots;
+  /** The columns of so few nodes fit the working memory that a slice has for each row. */
+  private static final int MAX_UNCHUNKED_NODES = 5;
+
+  private final Function<Expression, ColumnFunction> leaves;
+
+  /** {@code leaves} gives the columns of attributes and literals. */
+  public Columnar(Function<Expression, ColumnFunction> leaves) {
+    this.leaves = leaves;
   }
 
-  public static boolean supports(Expression expression) {
-    return new Columnar(column -> 0).compile(expression) != null;
+  /** Whether there are loops for all the expressions, and few enough. */
+  public static boolean supports(List<Expression> expressions) {
+    Columnar unbound = new Columnar(leaf -> new ColumnFunction.Slot(0));
+    return areFew(expressions)
+        && expressions.stream().allMatch(expression -> unbound.loops(expression) != null);
   }
 
-  /** Whether a part of the expression has a loop that is much faster than Spark's code. */
-  public static boolean speedsUp(Expression expression) {
-    return expression.exists(
-        part ->
-            (part instanceof SubtractTimestamps
-                    || (part instanceof Cast cast && cast.dataType() instanceof DateType))
-                && supports(part));
+  /** Whether the expressions are small enough to compute a node at a time. */
+  public static boolean areFew(List<Expression> expressions) {
+    return expressions.stream()
+            .filter(expression -> !(expression instanceof Attribute))
+            .mapToInt(Columnar::nodes)
+            .sum()
+        <= MAX_NODES;
   }
 
-  /** Null unless there is a loop for every part of the expression. */
+  private static int nodes(Expression expression) {
+    return 1
+        + Scala.<Expression>list(expression.children()).stream().mapToInt(Columnar::nodes).sum();
+  }
+
+  /** Whether the node has a loop that is worth using even if Spark's code computes its parent. */
+  public static boolean isMuchFaster(Expression node) {
+    boolean slowInSpark =
+        node instanceof SubtractTimestamps
+            || Shims.isIntervalAddition(node)
+            || (node instanceof Cast cast && cast.dataType() instanceof DateType)
+            || (node instanceof Divide && node.dataType() instanceof DecimalType);
+    return slowInSpark && !node.foldable() && supports(List.of(node));
+  }
+
+  /** Null unless {@link #supports} holds. */
   public @Nullable ColumnFunction compile(Expression expression) {
-    if (expression instanceof Attribute column) {
-      return new ColumnFunction.Slot(slots.applyAsInt(column));
+    int nodes = nodes(expression);
+    ColumnFunction loops = nodes <= MAX_NODES ? loops(expression) : null;
+    return loops == null || nodes <= MAX_UNCHUNKED_NODES
+        ? loops
+        : new InChunks(loops, valueType(expression));
+  }
+
+  private static ValueType valueType(Expression expression) {
+    return Layout.of(expression.dataType()).valueType();
+  }
+
+  private @Nullable ColumnFunction loops(Expression expression) {
+    if (expression instanceof Attribute || expression instanceof Literal) {
+      return leaves.apply(expression);
     }
     UnaryOperator<ColumnFunction> unary = unary(expression);
     if (unary != null) {
-      ColumnFunction operand = compile(expression.children().head());
+      ColumnFunction operand = loops(expression.children().head());
       return operand == null ? null : unary.apply(operand);
     }
-    if (expression instanceof If choice && isNullIfZero(choice)) {
-      ColumnFunction operand = compile(choice.falseValue());
-      return operand == null ? null : rows -> operand.apply(rows).nullIfZero(rows.size());
-    }
-    BinaryOperator<ColumnFunction> binary = Arithmetic.of(expression);
-    if (binary == null || expression.foldable()) {
+    Operation arithmetic = Arithmetic.of(expression);
+    Operation operation = arithmetic != null ? arithmetic : Conditions.of(expression);
+    if (operation == null && !Branches.fit(expression)) {
       return null;
     }
-    ColumnFunction left = operand(expression.children().head());
-    ColumnFunction right = operand(expression.children().last());
-    return left == null || right == null ? null : binary.apply(left, right);
-  }
-
-  /** A constant is a column only here, since Spark's other expressions may rely on seeing it. */
-  private @Nullable ColumnFunction operand(Expression expression) {
-    if (!(expression instanceof Literal literal && literal.value() instanceof Number number)) {
-      return compile(expression);
+    List<ColumnFunction> operands = new ArrayList<>();
+    for (Expression child : Scala.<Expression>list(expression.children())) {
+      ColumnFunction operand = loops(child);
+      if (operand == null) {
+        return null;
+      }
+      operands.add(operand);
     }
-    long word =
-        number instanceof Double real ? Double.doubleToRawLongBits(real) : number.longValue();
-    ValueType type = Layout.of(literal.dataType()).valueType();
-    return rows -> {
-      long[] words = new long[rows.size()];
-      Arrays.fill(words, word);
-      return Column.of(type, words);
-    };
-  }
-
-  /** What {@code nullif(x, 0)} becomes, as it guards a division. */
-  private static boolean isNullIfZero(If choice) {
-    return choice.predicate() instanceof EqualTo test
-        && test.left().equals(choice.falseValue())
-        && test.right() instanceof Literal zero
-        && ((zero.value() instanceof Decimal decimal && decimal.isZero())
-            || (zero.value() instanceof Number number && number.doubleValue() == 0))
-        && choice.trueValue() instanceof Literal missing
-        && missing.value() == null;
+    if (operation == null) {
+      return new Branches(expression instanceof Coalesce, operands, valueType(expression));
+    }
+    return rows ->
+        operation.apply(
+            operands.stream().map(operand -> operand.apply(rows)).toList(), rows.size());
   }
 
   /** For an expression whose first child is its only one that is not constant. */
@@ -113,6 +134,11 @@ public final class Columnar {
           new Shift(operand, 0, BigInteger.TEN.pow(decimal.precision()).longValueExact() - 1);
     } else if (expression instanceof Cast cast) {
       return Casts.of(cast);
+    } else if (expression instanceof UnixSeconds
+        || (expression instanceof UnixTimestamp unix && unix.format() instanceof Literal)) {
+      return expression.children().head().dataType() instanceof TimestampType
+          ? Casts::toSeconds
+          : null;
     }
     return shift(expression);
   }
@@ -153,8 +179,8 @@ public final class Columnar {
   private static @Nullable Object constant(Expression expression) {
     try {
       return expression.foldable() ? expression.eval(null) : null;
-    } catch (ArithmeticException e) {
-      // Negating the least integer, say. Spark raises it again if it evaluates the expression.
+    } catch (Exception e) {
+      // A bad cast, say. Spark raises it again if it ever evaluates the expression.
       return null;
     }
   }

@@ -2,10 +2,9 @@ package dev.mullion.rules.columnar;
 
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnBuffer;
-import dev.mullion.kernels.column.ColumnFunction;
-import dev.mullion.kernels.column.Rows;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.frame.NeedsGeneralPath;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /**
@@ -13,9 +12,7 @@ import java.util.stream.IntStream;
  *
  * @param digits the power of ten by which the dividend is multiplied first
  */
-record DecimalDivision(
-    ColumnFunction dividend, ColumnFunction divisor, int digits, int precision, ValueType type)
-    implements ColumnFunction {
+record DecimalDivision(int digits, int precision, ValueType type) implements Operation {
   /** A double estimates a quotient of this many digits to within one. */
   private static final int DIGITS_PER_STEP = 14;
 
@@ -23,9 +20,9 @@ record DecimalDivision(
   private static final long MAX_OPERAND = 1L << 61;
 
   @Override
-  public Column apply(Rows rows) {
-    Column left = dividend.apply(rows);
-    Column right = divisor.apply(rows);
+  public Column apply(List<Column> operands, int count) {
+    Column left = operands.get(0);
+    Column right = operands.get(1);
     if (left.excess() != null || right.excess() != null) {
       throw new NeedsGeneralPath();
     }
@@ -34,8 +31,8 @@ record DecimalDivision(
             .mapToLong(d -> (long) Math.pow(10, Math.min(d, DIGITS_PER_STEP)))
             .toArray();
     double maxRatio = 0.999 * Math.pow(10, (double) precision - digits);
-    ColumnBuffer out = new ColumnBuffer(type, rows.size());
-    for (int i = 0; i < rows.size(); i++) {
+    ColumnBuffer out = new ColumnBuffer(type, count);
+    for (int i = 0; i < count; i++) {
       if (left.isNull(i) || right.isNull(i)) {
         out.setNull(i);
         continue;

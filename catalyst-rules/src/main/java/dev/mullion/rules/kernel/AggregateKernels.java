@@ -39,6 +39,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.LongType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
@@ -125,9 +126,15 @@ final class AggregateKernels {
           result,
           List.of(average.child()));
     } else if (average.dataType() instanceof DoubleType) {
+      // Doubles add so few small integers exactly, in any grouping.
+      boolean exact =
+          floatWidth == EXACT_FLOAT_WIDTH
+              && average.child().dataType() instanceof IntegralType integer
+              && integer.defaultSize() <= Integer.BYTES;
       return new Choice(
           "double-avg",
-          new Fold<>(new DoubleSumKernel(true), ValueType.DOUBLE, floatWidth),
+          new Fold<>(
+              new DoubleSumKernel(true), ValueType.DOUBLE, exact ? Fold.ANY_GROUPING : floatWidth),
           List.of(asDouble(average.child())));
     } else if (average.dataType() instanceof AnsiIntervalType interval) {
       return exact(

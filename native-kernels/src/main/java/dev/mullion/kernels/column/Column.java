@@ -93,18 +93,6 @@ public final class Column {
     return new Column(newType, newValues, either, null, null);
   }
 
-  /** For numbers: the first {@code count} rows, with null in place of zero. */
-  public Column nullIfZero(int count) {
-    long ignored = type == ValueType.DOUBLE ? Long.MIN_VALUE : 0;
-    long[] kept = new long[count];
-    boolean[] zeros = new boolean[count];
-    for (int i = 0; i < count; i++) {
-      zeros[i] = (values[i] & ~ignored) == 0 && (excess == null || excess[i] == 0);
-      kept[i] = zeros[i] ? 0 : values[i];
-    }
-    return new Column(type, kept, zeros, excess, null);
-  }
-
   /** Row {@code i} of the result is row {@code rows[i]} of this column. */
   public Column gather(int[] rows, int count) {
     boolean[] gathered = null;

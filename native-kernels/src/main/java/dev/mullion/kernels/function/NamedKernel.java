@@ -5,6 +5,7 @@ import dev.mullion.kernels.api.Kernel;
 import dev.mullion.kernels.api.KernelException;
 import dev.mullion.kernels.api.RecurrenceKernel;
 import dev.mullion.kernels.api.Signature;
+import dev.mullion.kernels.api.SqlType;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ValueType;
@@ -54,6 +55,14 @@ public record NamedKernel(String name, Kernel<?> kernel) implements Serializable
     }
   }
 
+  /** A boolean is 0 or 1 in a column, even if the kernel wrote it as a long. */
+  private Column result(Column column) {
+    return signature().result() == SqlType.BOOLEAN
+        ? column.withValues(
+            ValueType.LONG, Arrays.stream(column.values()).map(word -> word == 0 ? 0 : 1).toArray())
+        : column;
+  }
+
   /** {@code floatWidth} is the {@link FrameFunction#exactWidth} of a kernel that may round. */
   public WindowFunction function(int floatWidth) {
     if (kernel instanceof FrameKernel<?> framed) {
@@ -70,7 +79,7 @@ public record NamedKernel(String name, Kernel<?> kernel) implements Serializable
     @Override
     public Column evaluate(
         List<Column> arguments, int rows, Bounds bounds, @Nullable S before, @Nullable S after) {
-      return named.call(() -> fold.evaluate(arguments, rows, bounds, before, after));
+      return named.result(named.call(() -> fold.evaluate(arguments, rows, bounds, before, after)));
     }
 
     @Override
@@ -113,7 +122,7 @@ public record NamedKernel(String name, Kernel<?> kernel) implements Serializable
       ColumnInput in = new ColumnInput(arguments, rows, false);
       ColumnOutput out = new ColumnOutput(named.resultType(), rows);
       state = named.call(() -> loop.run(kernel, state, in, partitionStarts, out));
-      return out.column();
+      return named.result(out.column());
     }
   }
 }

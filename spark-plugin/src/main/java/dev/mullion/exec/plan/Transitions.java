@@ -8,6 +8,7 @@ import dev.mullion.rules.columnar.Columnar;
 import dev.mullion.rules.compat.Scala;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.CodegenSupport;
@@ -55,11 +56,34 @@ final class Transitions {
     List<NamedExpression> columns = Scala.list(project.projectList());
     boolean columnar =
         window != null
-            && columns.stream()
-                .allMatch(
-                    column -> !(column instanceof Alias alias) || Columnar.supports(alias.child()));
+            && !defersAColumn(project)
+            && Columnar.supports(
+                columns.stream()
+                    .filter(Alias.class::isInstance)
+                    .map(alias -> ((Alias) alias).child())
+                    .toList());
     MullionWindow folded = window != null && columnar ? window.projecting(columns) : null;
     return folded != null && keepsPartitioning(project, folded) ? folded : null;
+  }
+
+  /**
+   * Generated code computes a column of the projections below late, or never, if it is read once.
+   */
+  private static boolean defersAColumn(ProjectExec project) {
+    List<Attribute> deferred =
+        Scala.<Attribute>list(project.child().output()).stream()
+            .filter(
+                column ->
+                    !project.outputSet().contains(column) && !project.usedInputs().contains(column))
+            .toList();
+    for (SparkPlan node = project.child();
+        node instanceof ProjectExec below;
+        node = below.child()) {
+      if (!deferred.stream().allMatch(below.child().outputSet()::contains)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Not so where a projection renames a key. A union reads its children's again when it runs. */

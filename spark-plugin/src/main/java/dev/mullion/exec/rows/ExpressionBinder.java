@@ -1,6 +1,6 @@
 package dev.mullion.exec.rows;
 
-import dev.mullion.kernels.column.Batch;
+import dev.mullion.kernels.column.BatchBuffer;
 import dev.mullion.kernels.column.ColumnFunction;
 import dev.mullion.kernels.column.Rows;
 import dev.mullion.kernels.sort.SortKey;
@@ -12,13 +12,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.InterpretedUnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.DataType;
 
 /** Binds expressions to the columns of one task. Not safe for use by several threads. */
@@ -77,12 +80,23 @@ public final class ExpressionBinder implements Binder {
   }
 
   private ColumnFunction compile(Expression expression) {
-    ColumnFunction general = new ExpressionFunction(expression, new Columnar(this::slot));
-    if (expression instanceof Literal) {
-      return rows ->
-          general.apply(new Batch(1, List.of())).gather(new int[rows.size()], rows.size());
-    }
-    return general;
+    return expression instanceof Literal literal
+        ? constant(literal)
+        : new ExpressionFunction(expression, new Columnar(this::column));
+  }
+
+  private static ColumnFunction constant(Literal literal) {
+    Schema schema = Schema.of(List.of(literal));
+    var fields = Scala.<Expression>seq(List.of(literal));
+    // Interpreting saves compiling a class for each constant, but garbles some nested values.
+    UnsafeProjection projection =
+        Layout.of(literal.dataType()) == Layout.OPAQUE
+            ? UnsafeProjection.create(fields)
+            : InterpretedUnsafeProjection.createProjection(fields);
+    BatchBuffer one = new BatchBuffer(schema.valueTypes());
+    one.ensure(1);
+    new RowReader(schema).append(projection.apply(InternalRow.empty()), one);
+    return rows -> one.column(0).column().gather(new int[rows.size()], rows.size());
   }
 
   @Override

@@ -21,8 +21,9 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Any expression. The parts that have a columnar form are computed first, and Spark's own generated
- * code evaluates the rest a row at a time; or all of it, if a part cannot vouch for its result.
+ * Any expression. Unless all of it has loops, the parts that gain most from theirs are computed
+ * first, and Spark's own generated code evaluates the rest a row at a time; or all of it, if a loop
+ * cannot vouch for its result.
  */
 final class ExpressionFunction implements ColumnFunction {
   private final Schema result;
@@ -34,7 +35,13 @@ final class ExpressionFunction implements ColumnFunction {
   ExpressionFunction(Expression expression, Columnar columnar) {
     this.result = Schema.of(List.of(expression));
     this.reader = new RowReader(result);
-    this.inParts = new Evaluation(expression, columnar::compile);
+    this.inParts =
+        new Evaluation(
+            expression,
+            part ->
+                part.equals(expression) || part instanceof Attribute || Columnar.isMuchFaster(part)
+                    ? columnar.compile(part)
+                    : null);
     this.bySpark =
         new Evaluation(
             expression, part -> part instanceof Attribute ? columnar.compile(part) : null);

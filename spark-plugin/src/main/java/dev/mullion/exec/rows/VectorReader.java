@@ -6,10 +6,13 @@ import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnBuffer;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.column.Wide;
+import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.kernel.Layout;
 import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.execution.vectorized.OffHeapColumnVector;
 import org.apache.spark.sql.execution.vectorized.OnHeapColumnVector;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
@@ -41,8 +44,10 @@ final class VectorReader {
     this.out = new ColumnBuffer(layout.valueType(), 0);
   }
 
-  static boolean canRead(DataType type) {
-    return Layout.of(type) != Layout.OPAQUE && !(type instanceof UserDefinedType<?>);
+  static boolean canReadInputs(Expression expression) {
+    return Scala.<Attribute>list(expression.references()).stream()
+        .map(Attribute::dataType)
+        .noneMatch(type -> Layout.of(type) == Layout.OPAQUE || type instanceof UserDefinedType<?>);
   }
 
   /** Reads the given rows, or with null the first {@code count}. */

@@ -15,16 +15,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.spark.TaskContext;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.BasePredicate;
-import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.Predicate;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -32,8 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Filters and projects Spark's column batches. Plain columns are copied in bulk, and computed ones
- * use our loops if they have any. Spark's generated code evaluates the conditions and the rest, on
- * the vectors in place.
+ * use our loops if they have any. Spark's generated code evaluates the rest, on the vectors in
+ * place.
  */
 public final class VectorSource implements Source<Rows> {
   private static final ColumnarBatch NO_BATCH = new ColumnarBatch(new ColumnVector[0]);
@@ -42,7 +38,7 @@ public final class VectorSource implements Source<Rows> {
   private final SQLMetric outputRows;
   private final VectorRows view;
   private final List<ColumnFunction> outputs = new ArrayList<>();
-  private final @Nullable BasePredicate filter;
+  private final @Nullable VectorFilter filter;
   private final @Nullable UnsafeProjection projection;
   private final RowReader reader;
   private final BatchBuffer computed;
@@ -61,8 +57,9 @@ public final class VectorSource implements Source<Rows> {
     ExpressionBinder binder = new ExpressionBinder(scanned);
     UnaryOperator<Expression> onRow = Fields.binder(scanned, 0);
     List<Expression> byRow = new ArrayList<>();
+    boolean few = Columnar.areFew(columns.stream().filter(VectorSource::goesByColumn).toList());
     for (Expression column : columns) {
-      if (goesByColumn(column)) {
+      if ((few || column instanceof Attribute) && goesByColumn(column)) {
         outputs.add(binder.eager(column));
       } else {
         int index = byRow.size();
@@ -74,28 +71,25 @@ public final class VectorSource implements Source<Rows> {
     reader = new RowReader(Schema.of(byRow));
     computed = new BatchBuffer(Layout.valueTypes(byRow));
     projection = byRow.isEmpty() ? null : UnsafeProjection.create(Scala.seq(byRow));
-    // AND goes on past a null, where a filter stops.
-    filter =
-        conditions.stream()
-            .map(onRow)
-            .<Expression>map(condition -> new EqualNullSafe(condition, Literal.TrueLiteral()))
-            .reduce(And::new)
-            .map(Predicate::create)
-            .orElse(null);
+
+    filter = conditions.isEmpty() ? null : new VectorFilter(conditions, binder, onRow);
     if (projection != null) {
       projection.initialize(TaskContext.getPartitionId());
-    }
-    if (filter != null) {
-      filter.initialize(TaskContext.getPartitionId());
     }
   }
 
   private static boolean goesByColumn(Expression column) {
-    return Scala.<Attribute>list(column.references()).stream()
-            .allMatch(vector -> VectorReader.canRead(vector.dataType()))
-        && (Columnar.supports(column)
-            || (Columnar.speedsUp(column)
-                && Layout.of(column.dataType()).valueType() != ValueType.BYTES));
+    return VectorReader.canReadInputs(column)
+        && (Columnar.supports(List.of(column))
+            || (column.exists(Columnar::isMuchFaster)
+                && !column.exists(VectorSource::mayBeCostly)));
+  }
+
+  /** Spark's code shares such work among the columns that it computes together. */
+  private static boolean mayBeCostly(Expression node) {
+    return node instanceof UserDefinedExpression
+        || (!(node instanceof Literal)
+            && Layout.of(node.dataType()).valueType() == ValueType.BYTES);
   }
 
   private Column computedByRow(int index) {
@@ -149,6 +143,10 @@ public final class VectorSource implements Source<Rows> {
       return false;
     }
     batch = batches.next();
+    if (filter != null) {
+
+      filter.start(batch, view);
+    }
     return true;
   }
 
@@ -165,14 +163,13 @@ public final class VectorSource implements Source<Rows> {
     computed.ensure(rows.length);
     int count = 0;
     for (long bytes = 0; position < end && bytes < RowReader.BATCH_BYTES; position++) {
-      InternalRow row = batch.getRow(position);
-      if (filter == null || filter.eval(row)) {
-        rows[count++] = position;
-        if (projection != null) {
-          UnsafeRow values = projection.apply(row);
-          bytes += values.getSizeInBytes();
-          reader.append(values, computed);
-        }
+      int passes = filter == null ? 1 : filter.passes(position);
+      rows[count] = position;
+      count += passes;
+      if (projection != null && passes != 0) {
+        UnsafeRow values = projection.apply(batch.getRow(position));
+        bytes += values.getSizeInBytes();
+        reader.append(values, computed);
       }
     }
     view.point(batch, rows, count);

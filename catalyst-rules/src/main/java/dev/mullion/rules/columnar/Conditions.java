@@ -1,0 +1,184 @@
+package dev.mullion.rules.columnar;
+
+import dev.mullion.kernels.column.BytePool;
+import dev.mullion.kernels.column.Column;
+import dev.mullion.kernels.column.ColumnBuffer;
+import dev.mullion.kernels.column.ValueType;
+import dev.mullion.rules.compat.Scala;
+import dev.mullion.rules.kernel.Layout;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.In;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.LessThan;
+import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
+import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+
+/** Comparisons and SQL's three-valued logic. True is 1; false and null are both 0. */
+final class Conditions {
+  // The outcomes of comparing two values, as bits, so that an operator is a set of them.
+  private static final int LESS = 1;
+  private static final int EQUAL = 2;
+  private static final int GREATER = 4;
+
+  private Conditions() {}
+
+  static @Nullable Operation of(Expression expression) {
+    if (expression instanceof And || expression instanceof Or) {
+      boolean isOr = expression instanceof Or;
+      return (operands, size) -> connect(isOr, operands.get(0), operands.get(1), size);
+    } else if (expression instanceof Not) {
+      return (operands, size) -> not(operands.get(0), size);
+    } else if (expression instanceof IsNull) {
+      return (operands, size) -> isNull(operands.get(0), size);
+    } else if (expression instanceof IsNotNull) {
+      return (operands, size) -> not(isNull(operands.get(0), size), size);
+    } else if (expression instanceof EqualNullSafe && comparesPlainValues(expression)) {
+      return (operands, size) -> same(operands.get(0), operands.get(1), size);
+    }
+    int wanted = outcomes(expression);
+    if (wanted == 0 || !comparesPlainValues(expression)) {
+      return null;
+    }
+    return (operands, size) ->
+        operands.stream()
+            .skip(1)
+            .map(other -> compare(wanted, operands.get(0), other, size))
+            .reduce((x, y) -> connect(true, x, y, size))
+            .orElseThrow();
+  }
+
+  private static int outcomes(Expression expression) {
+    if (expression instanceof EqualTo || expression instanceof In) {
+      return EQUAL;
+    } else if (expression instanceof LessThan) {
+      return LESS;
+    } else if (expression instanceof LessThanOrEqual) {
+      return LESS | EQUAL;
+    } else if (expression instanceof GreaterThan) {
+      return GREATER;
+    }
+    return expression instanceof GreaterThanOrEqual ? GREATER | EQUAL : 0;
+  }
+
+  private static boolean comparesPlainValues(Expression comparison) {
+    List<Expression> operands = Scala.list(comparison.children());
+    DataType type = operands.get(0).dataType();
+    return operands.size() > 1
+        && Layout.isPlainKey(type)
+        && operands.stream().allMatch(operand -> operand.dataType().equals(type));
+  }
+
+  private static Column compare(int wanted, Column left, Column right, int size) {
+    long[] signs = signs(left, right, size);
+    for (int i = 0; i < size; i++) {
+      signs[i] = wanted >> (signs[i] + 1) & 1;
+    }
+    return left.withValuesUnlessNull(right, ValueType.LONG, signs);
+  }
+
+  /** For each row -1, 0 or 1. */
+  private static long[] signs(Column left, Column right, int size) {
+    long[] x = left.values();
+    long[] y = right.values();
+    long[] signs = new long[size];
+    switch (left.type()) {
+      case LONG -> {
+        for (int i = 0; i < size; i++) {
+          signs[i] = sign(x[i], y[i]);
+        }
+      }
+      case DOUBLE -> {
+        for (int i = 0; i < size; i++) {
+          signs[i] = sign(Column.orderedDouble(x[i]), Column.orderedDouble(y[i]));
+        }
+      }
+      case WIDE -> {
+        for (int i = 0; i < size; i++) {
+          int high = sign(left.high(i), right.high(i));
+          signs[i] = high != 0 ? high : sign(x[i] ^ Long.MIN_VALUE, y[i] ^ Long.MIN_VALUE);
+        }
+      }
+      case BYTES -> compareBytes(left, right, signs);
+    }
+    return signs;
+  }
+
+  private static int sign(long x, long y) {
+    return (x > y ? 1 : 0) - (x < y ? 1 : 0);
+  }
+
+  /** A small dictionary's entry is compared with a constant once. */
+  private static void compareBytes(Column left, Column right, long[] signs) {
+    BytePool pool = left.pool();
+    long[] x = left.values();
+    long[] y = right.values();
+    int mask = 1023;
+    long[] pairs = new long[mask + 1];
+    // All slots start as the pair of empty entries, which are equal.
+    byte[] known = new byte[mask + 1];
+    for (int i = 0; i < signs.length; i++) {
+      long pair = x[i] << 32 | y[i];
+      int slot = (int) x[i] & mask;
+      if (pairs[slot] != pair) {
+        pairs[slot] = pair;
+        known[slot] = (byte) Integer.signum(pool.compare((int) x[i], right.pool(), (int) y[i]));
+      }
+      signs[i] = known[slot];
+    }
+  }
+
+  private static Column same(Column left, Column right, int size) {
+    long[] results = compare(EQUAL, left, right, size).values();
+    for (int i = 0; i < size; i++) {
+      results[i] |= left.isNull(i) && right.isNull(i) ? 1 : 0;
+    }
+    return Column.of(ValueType.LONG, results);
+  }
+
+  private static Column isNull(Column operand, int size) {
+    long[] results = new long[size];
+    for (int i = 0; i < size; i++) {
+      results[i] = operand.isNull(i) ? 1 : 0;
+    }
+    return Column.of(ValueType.LONG, results);
+  }
+
+  private static Column not(Column operand, int size) {
+    long[] values = operand.values();
+    long[] results = new long[size];
+    for (int i = 0; i < size; i++) {
+      results[i] = operand.isNull(i) ? 0 : values[i] ^ 1;
+    }
+    return operand.withValues(ValueType.LONG, results);
+  }
+
+  private static Column connect(boolean isOr, Column left, Column right, int size) {
+    long[] x = left.values();
+    long[] y = right.values();
+    ColumnBuffer out = new ColumnBuffer(ValueType.LONG, size);
+    long[] results = out.values();
+    for (int i = 0; i < size; i++) {
+      results[i] = isOr ? x[i] | y[i] : x[i] & y[i];
+    }
+    if (left.nulls() != null || right.nulls() != null) {
+      boolean[] nulls = out.nulls();
+      for (int i = 0; i < size; i++) {
+        // The result if each null were true.
+        long mayX = left.isNull(i) ? 1 : x[i];
+        long mayY = right.isNull(i) ? 1 : y[i];
+        nulls[i] = (isOr ? mayX | mayY : mayX & mayY) != results[i];
+      }
+    }
+    return out.column();
+  }
+}
