@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class VisibilityTest {
   private static final String SQL =
       """
-      SELECT id + before FROM (SELECT id, rank() OVER w AS r, lag(v) OVER w AS before FROM t
+      SELECT hash(id, before) FROM (SELECT id, rank() OVER w AS r, lag(v) OVER w AS before FROM t
         WINDOW w AS (PARTITION BY a ORDER BY o DESC)) WHERE r <= 2""";
 
   @ParameterizedTest

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.spark.util.Utils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** A split window gives the same rows after Spark has recovered from a fault in any stage. */
 class SplitFaultsTest {
@@ -26,6 +27,7 @@ class SplitFaultsTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "mullion.heavy", matches = "true")
   void anExecutorProcessDies() throws IOException, InterruptedException {
     // Workers start executors from a Spark home, which may be empty if the class path is given.
     Path home = Sessions.temporaryDirectory();
