@@ -39,8 +39,7 @@ final class Casts {
     } else if (to instanceof DateType && Arithmetic.isTimestamp(from)) {
       LocalClock clock = new LocalClock(cast.zoneIdForType(from));
       return operand -> rows -> toDays(clock.read(operand.apply(rows), rows.size()), rows.size());
-    }
-    if (to instanceof LongType && from instanceof TimestampType) {
+    } else if (to instanceof LongType && from instanceof TimestampType) {
       return Casts::toSeconds;
     } else if (to instanceof DecimalType wider
         && from instanceof DecimalType narrow
