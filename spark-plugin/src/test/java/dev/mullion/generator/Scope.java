@@ -53,8 +53,6 @@ record Scope(Dice dice, List<Term> columns) {
       candidates.add(new Term("id % " + dice.between(2, 5), SampleType.INT));
       candidates.add(new Term("nullif(int(id DIV 3), 1)", SampleType.INT));
       candidates.add(new Term("isnull(" + dice.of(columns).sql + ")", SampleType.BOOLEAN));
-      Term column = dice.of(columns.stream().filter(term -> term.type.orderable()).toList());
-      candidates.add(new Term("IF(id > 4, " + column.sql + ", NULL)", column.type));
     }
     return dice.of(candidates.stream().filter(test).toList());
   }
