@@ -19,7 +19,7 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 /** Runs the cases of consecutive seeds, and counts the paths that they took. */
 public final class Campaign {
   private static final int MAX_FAULTS = Integer.getInteger("mullion.maxFaults", 1);
-  private static final int THREADS = 2;
+  private static final int THREADS = 4;
   private static final int PROGRESS_EVERY = 250;
 
   private final Map<String, Integer> counts = new ConcurrentSkipListMap<>();
@@ -78,6 +78,15 @@ public final class Campaign {
           plan.count("MullionColumns") > 0
               && trial.subject().settings().containsKey(CaseGenerator.OFF_HEAP_VECTORS));
       count("tiny blocks", plan.nodes(Plan.EXCHANGE).stream().anyMatch(Campaign::cutsBlocks));
+      Circumstances circumstances = trial.subject().circumstances();
+      count("lost shuffle", ours.lostShuffles());
+      count(
+          "lost shuffle in a split",
+          ours.lostShuffles() && plan.metric(Plan.WINDOW, "numKeysSplit") > 0);
+      count("reordered retry", ours.lostShuffles() && circumstances.reordered());
+      count("little memory", circumstances.faults().memoryLeft() >= 0);
+      count("read by " + circumstances.reader(), true);
+      count("attempts compared", Trial.regroups(trial.subject(), ours));
       count("empty input", trial.subject().table().ids().isEmpty());
     }
     if (counts.merge("queries", 1, Integer::sum) % PROGRESS_EVERY == 0) {

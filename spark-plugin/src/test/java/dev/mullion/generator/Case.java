@@ -25,7 +25,8 @@ record Case(
     List<Step> steps,
     Map<String, String> settings,
     Map<String, String> pinned,
-    boolean parquet) {
+    boolean parquet,
+    Circumstances circumstances) {
 
   private static final int MAX_SHRINK_RUNS = 400;
 
@@ -90,14 +91,15 @@ record Case(
                 key -> {
                   Map<String, String> fewer = new TreeMap<>(settings);
                   fewer.remove(key);
-                  return new Case(table, source, steps, fewer, pinned, parquet);
+                  return new Case(table, source, steps, fewer, pinned, parquet, circumstances);
                 });
     List<Table.Column> read =
         table.columns().stream().filter(column -> sql().contains(column.name())).toList();
     return Stream.of(
             singleColumns(),
             fewerSteps,
-            Stream.of(new Case(table, source, steps, settings, pinned, false)),
+            Stream.of(new Case(table, source, steps, settings, pinned, false, circumstances)),
+            Stream.of(under(Circumstances.CALM)),
             Stream.of(withTable(new Table(read, table.ids()))),
             fewerSettings,
             fewerRows())
@@ -107,8 +109,9 @@ record Case(
 
   @Override
   public String toString() {
-    return "settings: %s %s%s\nWITH t AS (SELECT * FROM %s)\n%s"
-        .formatted(settings, pinned, parquet ? ", read from Parquet" : "", table, sql());
+    return "%s\nsettings: %s %s%s\nWITH t AS (SELECT * FROM %s)\n%s"
+        .formatted(
+            circumstances, settings, pinned, parquet ? ", read from Parquet" : "", table, sql());
   }
 
   /** Drops halves of the rows, then quarters, down to single rows. */
@@ -133,10 +136,21 @@ record Case(
   }
 
   private Case withSteps(Predicate<Step> kept) {
-    return new Case(table, source, steps.stream().filter(kept).toList(), settings, pinned, parquet);
+    return new Case(
+        table,
+        source,
+        steps.stream().filter(kept).toList(),
+        settings,
+        pinned,
+        parquet,
+        circumstances);
+  }
+
+  Case under(Circumstances other) {
+    return new Case(table, source, steps, settings, pinned, parquet, other);
   }
 
   private Case withTable(Table other) {
-    return new Case(other, source, steps, settings, pinned, parquet);
+    return new Case(other, source, steps, settings, pinned, parquet, circumstances);
   }
 }

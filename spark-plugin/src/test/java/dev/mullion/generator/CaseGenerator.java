@@ -23,6 +23,8 @@ import java.util.TreeMap;
 final class CaseGenerator {
   static final String OFF_HEAP_VECTORS = "spark.sql.columnVector.offheap.enabled";
 
+  static final String STRICT_FLOAT = "spark.mullion.strictFloat";
+
   private record Spec(List<Term> partition, List<Term> keys, List<String> order) {}
 
   private final Dice dice;
@@ -57,7 +59,7 @@ final class CaseGenerator {
     maySplit = dice.chance(0.35);
     boolean strict = dice.chance(0.3);
     if (strict) {
-      pinned.put("spark.mullion.strictFloat", "true");
+      pinned.put(STRICT_FLOAT, "true");
     }
     floatsAreExact = strict || table.ids().size() <= Table.EXACT_ROWS;
     if (tiesAreDecided && rootKeys.isEmpty()) {
@@ -72,9 +74,8 @@ final class CaseGenerator {
 
   private Case build() {
     String input = dice.chance(0.25) ? "t WHERE " + scope.condition() : "t";
-    boolean parquet =
-        dice.chance(0.12)
-            && table.columns().stream().allMatch(column -> column.type().fitsParquet());
+    boolean fitsParquet = table.columns().stream().allMatch(column -> column.type().fitsParquet());
+    boolean parquet = dice.chance(0.12) && fitsParquet;
     // Over rows that are part of the plan, the optimizer would compute these itself.
     addExpressions(0, parquet ? 0.7 : 0);
     int layers = dice.of(1, 1, 1, 2, 2, 3);
@@ -100,7 +101,14 @@ final class CaseGenerator {
             + input
             + clause(" DISTRIBUTE BY ", repartitioned ? keys : List.of())
             + ")";
-    return new Case(table, source, steps, settings(parquet), pinned, parquet);
+    return new Case(
+        table,
+        source,
+        steps,
+        settings(parquet),
+        pinned,
+        parquet,
+        Circumstances.random(dice, fitsParquet, !tiesAreDecided && !parquet));
   }
 
   private void addExpressions(int layer, double chance) {

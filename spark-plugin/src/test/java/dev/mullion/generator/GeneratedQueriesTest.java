@@ -34,6 +34,12 @@ class GeneratedQueriesTest {
               "Parquet",
               "off-heap vectors",
               "tiny blocks",
+              "lost shuffle",
+              "reordered retry",
+              "little memory",
+              "read by RDD",
+              "read by WRITE",
+              "attempts compared",
               "empty input")
           .allMatch(cases -> cases > 0);
     }

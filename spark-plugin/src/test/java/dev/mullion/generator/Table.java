@@ -2,6 +2,7 @@ package dev.mullion.generator;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.mullion.testing.Reordered;
 import dev.mullion.testing.SampleType;
 import dev.mullion.testing.Sessions;
 import java.util.ArrayList;
@@ -24,6 +25,8 @@ import org.apache.spark.sql.types.StructType;
 record Table(List<Column> columns, List<Integer> ids) {
   /** Frames of up to this many rows are bit for bit in every mode. */
   static final int EXACT_ROWS = 64;
+
+  private static final int PADDING_BYTES = 15_000;
 
   private static final Map<SampleType, Row> VALUES = new ConcurrentHashMap<>();
 
@@ -61,7 +64,7 @@ record Table(List<Column> columns, List<Integer> ids) {
     return dice.times(rows, rows, () -> dice.chance(nulls) ? nullCell : dice.of(domain));
   }
 
-  Dataset<Row> toDataFrame(SparkSession session) {
+  Dataset<Row> toDataFrame(SparkSession session, Circumstances circumstances) {
     StructType schema = new StructType().add("id", "int", false);
     for (Column column : columns) {
       boolean nullable = ids.stream().anyMatch(id -> value(column, id) == null);
@@ -71,9 +74,17 @@ record Table(List<Column> columns, List<Integer> ids) {
     for (int id : ids) {
       List<Object> row = new ArrayList<>(List.of(id));
       columns.forEach(column -> row.add(value(column, id)));
+      if (circumstances.padded()) {
+        row.add((id + ",").repeat(PADDING_BYTES / 3));
+      }
       rows.add(RowFactory.create(row.toArray()));
     }
-    return session.createDataFrame(rows, schema);
+    if (circumstances.padded()) {
+      schema = schema.add("padding", "string", false);
+    }
+    return circumstances.reordered()
+        ? session.createDataFrame(Reordered.rows(session, rows, 2), schema)
+        : session.createDataFrame(rows, schema);
   }
 
   /** The same rows as SQL, for a report. */

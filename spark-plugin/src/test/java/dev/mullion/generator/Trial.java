@@ -1,5 +1,6 @@
 package dev.mullion.generator;
 
+import dev.mullion.testing.Faults;
 import dev.mullion.testing.Outcome;
 import dev.mullion.testing.Plan;
 import dev.mullion.testing.Query;
@@ -24,7 +25,32 @@ record Trial(Case subject, Outcome stock, Outcome ours, Optional<String> fault) 
         && ours.plan().nodes(Plan.STOCK_WINDOW).stream().anyMatch(Trial::hasCalls)) {
       fault = Optional.of("a window was left to stock's operator");
     }
+    if (fault.isEmpty() && regroups(subject, ours)) {
+      fault = differenceBetweenAttempts(sessions, subject);
+    }
     return new Trial(subject, stock, ours, fault);
+  }
+
+  /**
+   * Whether the case can have wide floating frames, for which it pins the setting that matches
+   * stock.
+   */
+  static boolean regroups(Case subject, Outcome ours) {
+    return !ours.failed()
+        && subject.pinned().containsKey(CaseGenerator.STRICT_FLOAT)
+        && subject.table().ids().size() > Table.EXACT_ROWS;
+  }
+
+  /** Without that setting, the bits must be the same however a task cuts its rows. */
+  private static Optional<String> differenceBetweenAttempts(Sessions sessions, Case subject) {
+    // The driver's ranges do shape the additions.
+    Query query =
+        query(sessions, subject)
+            .with(CaseGenerator.STRICT_FLOAT, false)
+            .with("spark.mullion.slots", 1);
+    Outcome cut = query.runMullion();
+    Outcome whole = query.with("spark.mullion.sliceRows", 1000).despite(Faults.NONE).runMullion();
+    return query.difference(whole, cut).map(difference -> "between two attempts, " + difference);
   }
 
   /** The optimizer may have folded them all to constants. */
@@ -54,11 +80,21 @@ record Trial(Case subject, Outcome stock, Outcome ours, Optional<String> fault) 
   }
 
   private static Query query(Sessions sessions, Case subject) {
-    sessions.onBoth(session -> subject.table().toDataFrame(session).createOrReplaceTempView("t"));
+    sessions.onBoth(
+        session ->
+            subject
+                .table()
+                .toDataFrame(session, subject.circumstances())
+                .createOrReplaceTempView("t"));
     if (subject.parquet()) {
       // One file, so that the order in which its rows arrive is fixed.
       sessions.parquetView("t", "SELECT /*+ COALESCE(1) */ * FROM t");
     }
-    return Query.sql(subject.sql()).on(sessions).with(subject.settings()).with(subject.pinned());
+    return Query.sql(subject.sql())
+        .on(sessions)
+        .with(subject.settings())
+        .with(subject.pinned())
+        .readBy(subject.circumstances().reader())
+        .despite(subject.circumstances().faults());
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.testing.Greedy;
 import dev.mullion.testing.Leaks;
 import dev.mullion.testing.Mode;
 import dev.mullion.testing.Outcome;
@@ -19,9 +20,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkContext;
+import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterEach;
@@ -177,6 +180,45 @@ class PressureTest {
   void anotherOperatorTakesTheMemoryOfStoredBlocks() {
     assertThat(spillBeside(1)).isZero();
     assertThat(spillBeside(Long.MAX_VALUE / 2)).isPositive();
+  }
+
+  /** As a hash join does that builds its table from the window's rows. */
+  @Tag("smoke")
+  @ParameterizedTest
+  @ValueSource(strings = {"PARTITION BY id DIV 2", "PARTITION BY id % 2", ""})
+  void anotherOperatorTakesTheWorkingMemory(String partition) {
+
+    Query.of(
+            session -> {
+              Dataset<Row> lagged =
+                  session.sql(
+                      """
+                      SELECT id, lag(s, 1, s) OVER (%s ORDER BY -id) AS x
+                      FROM (SELECT id, sha2(string(id), 512) AS s FROM range(0, 120000, 1, 2))"""
+                          .formatted(partition));
+              return lagged.mapPartitions(
+                  takingAllMemory(session.equals(Sessions.shared().mullion())), lagged.encoder());
+            })
+        .with("spark.mullion.sliceRows", 10_000)
+        .with("spark.sql.shuffle.partitions", 1)
+        .assertSameAsStock();
+  }
+
+  /** Stock's sorter keeps the page that it is reading. */
+  private static MapPartitionsFunction<Row, Row> takingAllMemory(boolean getsAll) {
+    return rows -> {
+      List<Row> read = new ArrayList<>();
+      while (rows.hasNext()) {
+        Row row = rows.next();
+        read.add(RowFactory.create(row.get(0), row.getString(1).substring(0, 9)));
+        if (getsAll && read.size() % 25_000 == 1) {
+          new Greedy().ask(Long.MAX_VALUE / 2);
+          assertThat(TaskContext.get().taskMemoryManager().getMemoryConsumptionForThisTask())
+              .isZero();
+        }
+      }
+      return read.iterator();
+    };
   }
 
   /** The operator above the window asks for so many bytes once it has its first row. */

@@ -2,6 +2,7 @@ package dev.mullion.pressure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.testing.Greedy;
 import dev.mullion.testing.Leaks;
 import dev.mullion.testing.Outcome;
 import dev.mullion.testing.Plan;

@@ -9,8 +9,6 @@ import dev.mullion.testing.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.util.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -81,22 +79,7 @@ class SplitFaultsTest {
         }
       }
       System.out.println("recovered " + recovered + " times");
-      anInputThatChangesOnARetryFailsTheJob();
       System.exit(0);
-    }
-
-    /** The function claims to be deterministic, and the files vanish once the ranges are summed. */
-    private static void anInputThatChangesOnARetryFailsTheJob() {
-      UDF1<Long, Long> drifting = id -> Saboteur.hasStruck() ? id + 1 : id;
-      Skewed.SESSIONS.mullion().udf().register("drifting", drifting, DataTypes.LongType);
-      Saboteur.plan(Saboteur.Fault.SHUFFLE_FILES_VANISH, STAGES);
-      Outcome ours =
-          Skewed.query("SELECT sum(drifting(id)) OVER (ORDER BY u) FROM t")
-              // Spark 3.5 and 4.0 have no such check of their own.
-              .with("spark.sql.shuffle.orderIndependentChecksum.enabled", false)
-              .with("spark.sql.shuffle.orderIndependentChecksum.enableFullRetryOnMismatch", false)
-              .runMullion();
-      assertThat(ours.error()).hasStackTraceContaining("gave different rows");
     }
   }
 

@@ -2,9 +2,7 @@ package dev.mullion.testing;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
 import org.apache.spark.SparkThrowable;
-import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -14,21 +12,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param executed null when the query was refused before it had a plan
  * @param error null when the query gave rows
+ * @param lostShuffles whether {@link Faults} made Spark run tasks again
  */
 public record Outcome(
-    StructType schema, List<Row> rows, @Nullable Plan executed, @Nullable Throwable error) {
+    StructType schema,
+    List<Row> rows,
+    @Nullable Plan executed,
+    @Nullable Throwable error,
+    boolean lostShuffles) {
 
-  static Outcome of(Supplier<Dataset<Row>> query) {
-    StructType schema = new StructType();
-    Plan plan = null;
-    try {
-      Dataset<Row> result = query.get();
-      schema = result.schema();
-      plan = new Plan(result.queryExecution().executedPlan());
-      return new Outcome(schema, result.collectAsList(), plan, null);
-    } catch (Exception e) {
-      return new Outcome(schema, List.of(), plan, e);
-    }
+  public Outcome(
+      StructType schema, List<Row> rows, @Nullable Plan executed, @Nullable Throwable error) {
+    this(schema, rows, executed, error, false);
+  }
+
+  Outcome afterLoss() {
+    return new Outcome(schema, rows, executed, error, true);
   }
 
   public Plan plan() {

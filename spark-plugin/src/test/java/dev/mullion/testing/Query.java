@@ -31,6 +31,8 @@ public final class Query {
   private final Map<String, String> settings = new TreeMap<>();
   private final Map<String, ToDoubleFunction<Row>> bounds = new HashMap<>();
   private Sessions sessions = Sessions.shared();
+  private Reader reader = Reader.COLLECT;
+  private Faults faults = Faults.NONE;
   private boolean ordered;
   private boolean mayFail;
 
@@ -65,6 +67,17 @@ public final class Query {
 
   public Query under(Mode mode) {
     return with(mode.settings());
+  }
+
+  public Query readBy(Reader reader) {
+    this.reader = reader;
+    return this;
+  }
+
+  /** The faults strike Mullion's side only. */
+  public Query despite(Faults faults) {
+    this.faults = faults;
+    return this;
   }
 
   /** Makes the order of the rows part of the answer. */
@@ -113,12 +126,18 @@ public final class Query {
 
   /** Runs the judge and asserts nothing. */
   public Outcome runStock() {
-    return run(sessions.stock(), settings);
+    // Outside an SQL execution, stock's map stages use the JVM's time zone and not the session's.
+    return run(sessions.stock(), settings, reader == Reader.RDD ? Reader.COLLECT : reader);
   }
 
   /** Runs the session with the extension and asserts nothing. */
   public Outcome runMullion() {
-    return run(sessions.mullion(), settings);
+    return runMullion(settings);
+  }
+
+  private Outcome runMullion(Map<String, String> all) {
+    return faults.strike(
+        sessions.mullion().sparkContext(), () -> run(sessions.mullion(), all, reader));
   }
 
   /** Describes the first difference in error class, schema or rows. */
@@ -131,7 +150,7 @@ public final class Query {
     if (stock.failed() && !mayFail) {
       throw new AssertionError("Stock fails on " + context, stock.error());
     }
-    Outcome ours = run(sessions.mullion(), all);
+    Outcome ours = runMullion(all);
     Optional<String> difference = difference(stock, ours);
     if (difference.isPresent()) {
       throw new AssertionError(
@@ -152,13 +171,13 @@ public final class Query {
     return ours;
   }
 
-  private Outcome run(SparkSession session, Map<String, String> all) {
+  private Outcome run(SparkSession session, Map<String, String> all, Reader reader) {
     SQLConf conf = session.sessionState().conf();
     Map<String, String> before = new HashMap<>(conf.settings());
     // Catalyst reads settings from the thread's active session.
     SparkSession.setActiveSession(session);
     try {
-      return Outcome.of(
+      return reader.read(
           () -> {
             all.forEach(conf::setConfString);
             return definition.apply(session);

@@ -100,6 +100,7 @@ public record Sessions(SparkSession mullion, SparkSession stock) {
                 .setIfMissing("spark.master", "local[2]")
                 .setIfMissing("spark.driver.host", "127.0.0.1")
                 .setIfMissing("spark.driver.bindAddress", "127.0.0.1")
+                .setIfMissing("spark.plugins", Faults.Plugin.class.getName())
                 .setIfMissing("spark.ui.enabled", "false")
                 .setIfMissing("spark.unsafe.exceptionOnMemoryLeak", "true")
                 .setIfMissing("spark.sql.shuffle.partitions", "3")

@@ -6,8 +6,12 @@ import java.nio.ByteOrder;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.RangeFrame$;
+import org.apache.spark.sql.catalyst.expressions.RowFrame$;
+import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+import org.apache.spark.sql.catalyst.expressions.WindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowFunctionType;
 import org.apache.spark.sql.catalyst.expressions.WindowFunctionType$;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
@@ -36,6 +40,9 @@ public final class Declines {
         .exists(column -> ((Expression) column).exists(WindowExpression.class::isInstance))) {
       return "it has no window function";
     }
+    if (window.expressions().exists(column -> column.exists(Declines::isUnknownFrame))) {
+      return "its frame is neither ROWS nor RANGE";
+    }
     for (Attribute column : Scala.<Attribute>list(window.output())) {
       if (!canCarry(column.dataType())) {
         return "column "
@@ -46,6 +53,13 @@ public final class Declines {
       }
     }
     return null;
+  }
+
+  private static boolean isUnknownFrame(Expression part) {
+    return part instanceof WindowFrame
+        && !(part instanceof SpecifiedWindowFrame frame
+            && (frame.frameType() instanceof RowFrame$
+                || frame.frameType() instanceof RangeFrame$));
   }
 
   static boolean canCarry(DataType type) {

@@ -155,7 +155,6 @@ public class FrameBenchmark {
   @Benchmark
   @OperationsPerInvocation(ROWS)
   public Column row() {
-    return ((FrameFunction<?>) call.function())
-        .evaluate(call.arguments(), ROWS, bounds, null, null);
+    return ((FrameFunction<?>) call.function()).evaluate(call.arguments(), ROWS, bounds);
   }
 }

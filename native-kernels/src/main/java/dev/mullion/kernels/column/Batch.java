@@ -23,6 +23,15 @@ public record Batch(int size, List<Column> columns) implements Rows {
     return new Batch(count, columns.stream().map(column -> column.gather(rows, count)).toList());
   }
 
+  /** About how much memory the rows take. Bytes that columns share count once for each. */
+  public long bytes() {
+    long bytes = (long) Long.BYTES * size * columns.size();
+    for (Column column : columns) {
+      bytes += column.type() == ValueType.BYTES ? column.pool().usedBytes() : 0;
+    }
+    return bytes;
+  }
+
   public Batch copyOfRange(int from, int to) {
     return gather(IntStream.range(from, to).toArray(), to - from);
   }

@@ -4,12 +4,15 @@ import dev.mullion.kernels.column.BatchBuffer;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.frame.Region;
 import dev.mullion.kernels.function.FrameFunction;
+import dev.mullion.kernels.function.PartlyDecided;
 import dev.mullion.kernels.function.Position;
 import dev.mullion.kernels.function.Recurrence;
 import java.io.Serializable;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One partition as a series of slices: all of them, or this task's range of a split. */
@@ -23,6 +26,10 @@ final class CutPartition implements Surroundings {
   private final Workbench bench;
   private final Map<Integer, FrameContext<?>> frameContexts = new HashMap<>();
   private final Map<Integer, Recurrence.Run> runs = new HashMap<>();
+
+  /** The calls on the general path whose kernels still decide most frames. */
+  private final Set<Integer> partlyDecided = new HashSet<>();
+
   private List<Integer> generalSlots = List.of();
   private int piece = -1;
   private long peerGroupsBefore;
@@ -47,15 +54,18 @@ final class CutPartition implements Surroundings {
     if (limitReached || ++piece == pieces.count() || !pieces.isOwn(piece)) {
       return null;
     }
-    pieces.evictUnused();
-    Slice slice = pieces.hold(piece);
+    Slice slice = pieces.moveTo(piece);
     int size = slice.size();
     int peerGroups = slice.region(program.steps().get(0)).peerStarts().length - 1;
-    SliceEvaluator.Outcome outcome = bench.evaluator(slice, this).evaluate(false, rowsRead);
+    SliceEvaluator.Outcome outcome = bench.evaluator(slice, this).evaluate(rowsRead);
     peerGroupsBefore += pieces.tieLast(piece) == piece ? peerGroups : 0;
     limitReached = outcome.rows().size() < size;
     counters.slices++;
     return outcome;
+  }
+
+  void dropSlices() {
+    pieces.dropAll();
   }
 
   /** Frees what the general path holds. */
@@ -78,10 +88,22 @@ final class CutPartition implements Surroundings {
   @Override
   public <S extends Serializable> Column evaluate(
       Program.Call call, FrameFunction<S> function, Region own) {
-    return frameContexts
-        .computeIfAbsent(
-            call.slot(), slot -> new FrameContext<>(call, function, pieces, bench, host))
-        .evaluate(piece, own);
+    partlyDecided.remove(call.slot());
+    try {
+      Column results =
+          frameContexts
+              .computeIfAbsent(
+                  call.slot(), slot -> new FrameContext<>(call, function, pieces, bench, host))
+              .evaluate(piece, own);
+      if (generalSlots.contains(call.slot())) {
+        // The general path cannot skip rows.
+        throw new PartlyDecided(results, new boolean[own.size()]);
+      }
+      return results;
+    } catch (PartlyDecided e) {
+      partlyDecided.add(call.slot());
+      throw e;
+    }
   }
 
   @Override
@@ -93,7 +115,7 @@ final class CutPartition implements Surroundings {
   public boolean usesKernel(Program.Call call) {
     // Past the range of an int, Spark's counters wrap or it raises an error.
     return call.slices()
-        && !generalSlots.contains(call.slot())
+        && (!generalSlots.contains(call.slot()) || partlyDecided.contains(call.slot()))
         && pieces.start(pieces.count()) <= Integer.MAX_VALUE;
   }
 

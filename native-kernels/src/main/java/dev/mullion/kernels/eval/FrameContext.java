@@ -1,16 +1,20 @@
 package dev.mullion.kernels.eval;
 
+import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnBuffer;
+import dev.mullion.kernels.column.PagedRows;
 import dev.mullion.kernels.column.Rows;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.frame.Bounds;
-import dev.mullion.kernels.frame.Edge;
 import dev.mullion.kernels.frame.Frame;
 import dev.mullion.kernels.frame.NeedsGeneralPath;
 import dev.mullion.kernels.frame.Region;
+import dev.mullion.kernels.function.FoldingFunction;
 import dev.mullion.kernels.function.FrameFunction;
+import dev.mullion.kernels.function.KeptRows;
+import dev.mullion.kernels.function.SelectingFunction;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -21,11 +25,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives one call on a cut partition what its frames reach outside each slice: neighbouring pieces
- * for an edge with an offset, and a summary of all further pieces for an unbounded one. Slices are
- * evaluated in order.
+ * Gives one call on a cut partition what its frames reach outside each slice. Slices are evaluated
+ * in order. A fold reads the partition a piece at a time, and carries its state from slice to
+ * slice. Any other function gets the pieces that an edge with an offset reaches, joined, and a
+ * summary of all further pieces for an unbounded edge.
  */
-final class FrameContext<S extends Serializable> {
+final class FrameContext<S extends Serializable> implements FoldingFunction.Arguments<S> {
   private static final long NEAR_REACH = 4;
 
   private final Program.Call call;
@@ -34,17 +39,15 @@ final class FrameContext<S extends Serializable> {
   private final SortedPieces pieces;
   private final Workbench bench;
   private final Host host;
+  private final FoldingFunction.@Nullable Run fold;
   private final Map<Integer, S> suffixes = new HashMap<>();
   private @Nullable S prefix;
   private int prefixEnd;
   private @Nullable S tieSummary;
   private int summarizedTie = -1;
-  // The last frame of the slice before, in rows of the partition.
-  private long lastStart;
-  private long lastEnd;
-  private boolean started;
-  // Any arguments, from which to make the summary of none of their rows.
-  private List<Column> noRows = List.of();
+  // The last frame of the slice before.
+  private int lastStart = Region.UNKNOWN;
+  private int lastEnd = Region.UNKNOWN;
 
   FrameContext(
       Program.Call call,
@@ -58,71 +61,74 @@ final class FrameContext<S extends Serializable> {
     this.pieces = pieces;
     this.bench = bench;
     this.host = host;
+    // A frame that is folded afresh would read all its pieces again for each row.
+    this.fold =
+        function instanceof FoldingFunction<S> folding
+                && (frame.onlyGrows() || !function.foldsAfresh())
+            ? folding.start(this)
+            : null;
   }
 
   Column evaluate(int piece, Region own) {
-    noRows = call.frameArguments(own.rows());
+    if (fold != null) {
+      return fold.evaluate(bounds(piece, own));
+    }
     boolean oneFrame =
         (frame.fromStart() && frame.toEnd()) || (pieces.insideTie(piece) && !frame.hasOffset());
-    if (oneFrame && function.summarizes()) {
+    if (oneFrame && function instanceof SelectingFunction selecting && function.summarizes()) {
       int[] empty = new int[own.size()];
-      return function.evaluate(
+      return selecting.evaluate(
           call.arguments(own.rows(), own.rows()),
           0,
           new Bounds(frame, empty, empty),
-          wholeFrame(piece),
+          (KeptRows) wholeFrame(piece),
           null);
     }
-    int first =
-        Math.min(
-            firstNeeded(frame.lower(), piece, lastStart),
-            firstNeeded(frame.upper(), piece, lastEnd));
-    int last =
-        Math.max(
-            lastNeeded(frame.lower(), piece, lastStart), lastNeeded(frame.upper(), piece, lastEnd));
-    while (true) {
-      if (frame.toEnd() && rowsFrom(last + 1) <= function.exactWidth()) {
-        last = pieces.count() - 1;
-      }
-      if (!bench.canHold(pieces.between(first, last))) {
-        throw new NeedsGeneralPath();
-      }
-      long origin = pieces.start(first);
-      Region region = region(first, last, piece, own);
-      Bounds bounds =
-          region.boundsAfter(
-              frame, (int) Math.max(0, lastStart - origin), (int) Math.max(0, lastEnd - origin));
-      int rows = region.rows().size();
-      int start = bounds.starts()[own.size() - 1];
-      int end = bounds.ends()[own.size() - 1];
-      boolean searchRanOut =
-          (frame.upper() instanceof Edge.ValueOffset && end == rows)
-              || (frame.toEnd() && frame.lower() instanceof Edge.ValueOffset && start == rows);
-      // A task that starts inside the partition has no frame before it to go on from.
-      boolean searchStartedLate =
-          !started
-              && ((frame.lower() instanceof Edge.ValueOffset && bounds.starts()[0] == 0)
-                  || (frame.upper() instanceof Edge.ValueOffset && bounds.ends()[0] == 0));
-      if (searchStartedLate && first > 0) {
-        first = Math.max(0, first - Math.max(1, (piece - first) / 2));
-      } else if (searchRanOut && last < pieces.count() - 1) {
-        last = Math.min(pieces.count() - 1, last + Math.max(1, (last - piece) / 2));
-      } else {
-        started = true;
-        lastStart = frame.fromStart() ? 0 : origin + start;
-        lastEnd = frame.toEnd() ? 0 : origin + end;
-        List<Column> arguments = argumentsInReach(region, own);
-        S before = frame.fromStart() ? prefix(first) : null;
-        S after = frame.toEnd() ? suffix(last + 1) : null;
-        Column results =
-            Interruptible.evaluate(
-                function,
-                bounds,
-                host,
-                frames -> function.evaluate(arguments, rows, frames, before, after));
-        return rows > NEAR_REACH * own.size() ? withOwnBytes(results, own.size()) : results;
-      }
+    return evaluateOnReach(bounds(piece, own), own);
+  }
+
+  /** The frames of a slice, as positions in the partition. */
+  private Bounds bounds(int piece, Region own) {
+    int from = (int) pieces.start(piece);
+    Supplier<int[]> peers =
+        () ->
+            pieces.insideTie(piece)
+                ? new int[] {
+                  (int) pieces.start(pieces.tieFirst(piece)),
+                  (int) pieces.start(pieces.tieLast(piece) + 1)
+                }
+                : Arrays.stream(own.peerStarts()).map(start -> start + from).toArray();
+    int[] partition = {0, (int) pieces.start(pieces.count())};
+    Bounds bounds =
+        new Region(own.rows(), pieces, from, partition, peers)
+            .boundsAfter(frame, lastStart, lastEnd);
+    lastStart = bounds.starts()[own.size() - 1];
+    lastEnd = bounds.ends()[own.size() - 1];
+    return bounds;
+  }
+
+  private Column evaluateOnReach(Bounds bounds, Region own) {
+    boolean summarizesRest = frame.toEnd() && function instanceof SelectingFunction;
+    int low = pieces.at(frame.fromStart() ? bounds.ends()[0] : bounds.starts()[0]);
+    int high = pieces.at((summarizesRest ? lastStart : lastEnd) - 1L);
+    int first = frame.fromStart() ? Math.min(low, high) : low;
+    int last = Math.max(first, high);
+    if (!bench.canHold(pieces.between(first, last), pieces.typical())) {
+      throw new NeedsGeneralPath();
     }
+    Rows reach = pieces.join(first, last);
+    Bounds frames = bounds.within((int) pieces.start(first), (int) pieces.start(last + 1));
+    List<Column> arguments = argumentsInReach(reach, own);
+    Column results =
+        function instanceof SelectingFunction selecting
+            ? selecting.evaluate(
+                arguments,
+                reach.size(),
+                frames,
+                frame.fromStart() ? (KeptRows) prefix(first) : null,
+                frame.toEnd() ? (KeptRows) suffix(last + 1) : null)
+            : Interruptible.evaluate(function, arguments, reach.size(), frames, host);
+    return reach.size() > NEAR_REACH * own.size() ? withOwnBytes(results, own.size()) : results;
   }
 
   /** A picked string would keep the strings of all the rows in reach. */
@@ -135,53 +141,38 @@ final class FrameContext<S extends Serializable> {
     return copy.column();
   }
 
-  private List<Column> argumentsInReach(Region reach, Region own) {
+  private List<Column> argumentsInReach(Rows reach, Region own) {
     try {
-      return call.arguments(reach.rows(), own.rows());
+      return call.arguments(reach, own.rows());
     } catch (BytePool.OverflowException e) {
       // Smaller slices would reach as far.
       throw new NeedsGeneralPath();
     }
   }
 
-  private int firstNeeded(Edge edge, int piece, long resumeAt) {
-    if (edge instanceof Edge.RowOffset offset) {
-      // An upper edge is the position after its row, so the row just before needs no neighbour.
-      long side = frame.fromStart() ? 1 : 0;
-      return Math.min(piece, pieces.at(pieces.start(piece) + offset.offset() + side));
-    } else if (edge instanceof Edge.ValueOffset) {
-      return started ? Math.min(piece, pieces.at(resumeAt)) : piece;
-    }
-    return edge instanceof Edge.Peers ? pieces.tieFirst(piece) : piece;
+  @Override
+  public PagedRows.Page pageAt(int row) {
+    PagedRows.Page page = pieces.pageAt(row);
+    return new PagedRows.Page(
+        page.first(), new Batch(page.rows().size(), call.frameArguments(page.rows())));
   }
 
-  private int lastNeeded(Edge edge, int piece, long resumeAt) {
-    if (edge instanceof Edge.RowOffset offset) {
-      long side = frame.toEnd() ? 1 : 0;
-      return Math.max(piece, pieces.at(pieces.start(piece + 1) - 1 + offset.offset() - side));
-    } else if (edge instanceof Edge.ValueOffset) {
-      return Math.max(piece, pieces.at(resumeAt));
-    }
-    return edge instanceof Edge.Peers ? pieces.tieLast(piece) : piece;
+  @Override
+  public FoldingFunction.@Nullable Range<S> rangeAt(int row) {
+    int piece = pieces.at(row);
+    S summary = rangeSummary(piece);
+    return summary == null
+        ? null
+        : new FoldingFunction.Range<>(
+            (int) pieces.start(pieces.rangeFirst(piece)),
+            (int) pieces.start(pieces.rangeLast(piece) + 1),
+            summary);
   }
 
-  private Region region(int first, int last, int piece, Region own) {
-    long origin = pieces.start(first);
-    int from = (int) (pieces.start(piece) - origin);
-    Rows rows = pieces.join(first, last);
-    Supplier<int[]> peers =
-        () ->
-            pieces.insideTie(piece)
-                ? new int[] {
-                  (int) (pieces.start(pieces.tieFirst(piece)) - origin),
-                  (int) (pieces.start(pieces.tieLast(piece) + 1) - origin)
-                }
-                : Arrays.stream(own.peerStarts()).map(start -> start + from).toArray();
-    return new Region(rows, own.rows(), from, new int[] {0, rows.size()}, peers);
-  }
-
-  private long rowsFrom(int piece) {
-    return pieces.start(pieces.count()) - pieces.start(piece);
+  @SuppressWarnings("unchecked")
+  private @Nullable S rangeSummary(int piece) {
+    Piece.Range range = pieces.range(piece);
+    return range == null ? null : (S) range.summary().summaries().get(call.slot());
   }
 
   /** The summary of a frame that is whole pieces, and the same for all rows of {@code piece}. */
@@ -190,52 +181,41 @@ final class FrameContext<S extends Serializable> {
     int end = frame.toEnd() ? pieces.count() : pieces.tieLast(piece) + 1;
     if (frame.fromStart()) {
       return prefix(end);
-    } else if (frame.toEnd()
-        && rowsFrom(first) > function.exactWidth()
-        && pieces.range(piece) == null) {
+    } else if (frame.toEnd()) {
       return suffix(first);
     } else if (summarizedTie != first) {
       summarizedTie = first;
-      tieSummary = absorb(null, first, end, pieces.start(end) - pieces.start(first));
+      tieSummary = absorb(null, first, end);
     }
     return tieSummary;
   }
 
-  /** The pieces before {@code end}, folded from left to right. {@code end} never decreases. */
+  /** The pieces before {@code end}, which never decreases. */
   private @Nullable S prefix(int end) {
-    prefix = absorb(prefix, prefixEnd, end, pieces.start(end));
+    prefix = absorb(prefix, prefixEnd, end);
     prefixEnd = end;
     return prefix;
   }
 
   private @Nullable S suffix(int first) {
     for (int p = pieces.count() - 1 - suffixes.size(); p >= first; p--) {
-      S own = Objects.requireNonNull(absorb(null, p, p + 1, Long.MAX_VALUE));
+      S own = Objects.requireNonNull(absorb(null, p, p + 1));
       S later = suffixes.get(p + 1);
       suffixes.put(p, later == null ? own : function.merge(own, later));
     }
     return suffixes.get(first);
   }
 
-  /**
-   * Adds pieces to a summary of {@code totalRows} in all. A whole range of a split is added as its
-   * own summary, by every task alike, so that equal frames give equal results on all tasks.
-   */
-  @SuppressWarnings("unchecked")
-  private @Nullable S absorb(@Nullable S earlier, int first, int end, long totalRows) {
+  /** Adds pieces to a summary. A whole range of a split is added without being fetched. */
+  private @Nullable S absorb(@Nullable S earlier, int first, int end) {
     S summary = earlier;
-    for (int p = first; p < end; ) {
-      int rangeEnd = totalRows > function.exactWidth() ? pieces.endOfRangeAt(p) : -1;
-      S known =
-          rangeEnd < 0 || rangeEnd > end
-              ? null
-              : (S) Objects.requireNonNull(pieces.range(p)).summary().summaries().get(call.slot());
+    for (int p = first; p < end; p++) {
+      S known = pieces.rangeFirst(p) == p && pieces.rangeLast(p) < end ? rangeSummary(p) : null;
       if (known != null) {
-        summary =
-            function.merge(summary != null ? summary : function.absorb(null, noRows, 0), known);
-        p = rangeEnd;
+        summary = summary == null ? known : function.merge(summary, known);
+        p = pieces.rangeLast(p);
       } else {
-        Slice slice = pieces.read(p++);
+        Slice slice = pieces.read(p);
         summary = function.absorb(summary, call.frameArguments(slice), slice.size());
       }
     }

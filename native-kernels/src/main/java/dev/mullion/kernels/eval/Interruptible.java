@@ -4,7 +4,7 @@ import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnBuffer;
 import dev.mullion.kernels.frame.Bounds;
 import dev.mullion.kernels.function.FrameFunction;
-import java.util.Arrays;
+import java.util.List;
 import java.util.function.Function;
 
 /**
@@ -15,20 +15,20 @@ final class Interruptible {
 
   private Interruptible() {}
 
-  /** {@code kernel} runs {@code function} on some of the frames. */
   static Column evaluate(
-      FrameFunction<?> function, Bounds bounds, Host host, Function<Bounds, Column> kernel) {
-    if (!function.foldsAfresh() || bounds.frame().fromStart()) {
+      FrameFunction<?> function, List<Column> arguments, int rows, Bounds bounds, Host host) {
+    Function<Bounds, Column> kernel = frames -> function.evaluate(arguments, rows, frames);
+    if (!function.foldsAfresh() || bounds.frame().onlyGrows()) {
       return kernel.apply(bounds);
     }
     int to = stretchEnd(bounds, 0);
-    Column first = kernel.apply(stretch(bounds, 0, to));
+    Column first = kernel.apply(bounds.between(0, to));
     ColumnBuffer results = new ColumnBuffer(first.type(), bounds.size()).limitBytes();
     results.put(0, first, 0, to);
     for (int from = to; from < bounds.size(); from = to) {
       host.checkCancelled();
       to = stretchEnd(bounds, from);
-      results.put(from, kernel.apply(stretch(bounds, from, to)), 0, to - from);
+      results.put(from, kernel.apply(bounds.between(from, to)), 0, to - from);
     }
     return results.column();
   }
@@ -39,12 +39,5 @@ final class Interruptible {
       folded += bounds.repeats(to) ? 0 : bounds.ends()[to] - bounds.starts()[to];
     }
     return to;
-  }
-
-  private static Bounds stretch(Bounds bounds, int from, int to) {
-    return new Bounds(
-        bounds.frame(),
-        Arrays.copyOfRange(bounds.starts(), from, to),
-        Arrays.copyOfRange(bounds.ends(), from, to));
   }
 }

@@ -12,6 +12,12 @@ public interface Lender {
   /** Gives the working memory back if any of it is borrowed. */
   void repay();
 
+  /** Until the offer is withdrawn, another operator that is short of memory may take it. */
+  void offerWorkingMemory();
+
+  /** Returns whether the working memory was taken. */
+  boolean withdrawOffer();
+
   /** Throws if the task has been cancelled. */
   void checkCancelled();
 }

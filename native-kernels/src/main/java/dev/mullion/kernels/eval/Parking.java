@@ -12,30 +12,55 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores an evaluator's rows for as long as it borrows memory. The operators that read them then
- * never need room that the task has spent on something which cannot spill.
+ * Stands between an evaluator and the operators that read its rows, so that they never need room
+ * which the task has spent on something that cannot spill. It stores the rows for as long as the
+ * evaluator borrows memory, and when one of those operators takes the working memory back.
  */
 public final class Parking implements Source<Batch> {
+  /** Memory that was taken back is in use until the reader is done with its batch. */
+  private static final long MAX_BATCH_BYTES = 8 << 20;
+
   private final Lender host;
+  private final @Nullable Runnable dropWorkingMemory;
   private final Deque<Host.StoredBlock> parked = new ArrayDeque<>();
   private Source<Batch> evaluator;
   private List<ValueType> types = List.of();
 
-  /** What follows the parked rows: a batch, the end or an error. */
-  private @Nullable Source<Batch> following;
+  /** What follows the parked rows, from {@link #position} on. */
+  private Batch pending = Batch.EMPTY;
 
+  private int position;
+
+  /** For an evaluator that needs its working memory until it ends. */
   public Parking(Source<Batch> evaluator, Lender host) {
+    this(evaluator, null, host);
+  }
+
+  /** After {@code dropWorkingMemory}, the evaluator holds no rows but stored ones. */
+  public Parking(Source<Batch> evaluator, @Nullable Runnable dropWorkingMemory, Lender host) {
     this.evaluator = evaluator;
+    this.dropWorkingMemory = dropWorkingMemory;
     this.host = host;
   }
 
   @Override
   public @Nullable Batch next() {
-    Source<Batch> rest = following != null ? following : parkWhileBorrowing();
-    following = parked.isEmpty() ? null : rest;
-    if (parked.isEmpty()) {
-      return rest.next();
+    if (dropWorkingMemory != null && host.withdrawOffer()) {
+      dropWorkingMemory.run();
+      parkPending();
     }
+    if (parked.isEmpty() && position == pending.size()) {
+      parkWhileBorrowing();
+    }
+    Batch batch =
+        !parked.isEmpty() ? unpark() : position < pending.size() ? takePending() : evaluator.next();
+    if (dropWorkingMemory != null) {
+      host.offerWorkingMemory();
+    }
+    return batch;
+  }
+
+  private Batch unpark() {
     host.checkCancelled();
     BatchBuffer rows = new BatchBuffer(types);
     new BlockDecoder().decode(parked.element().load(), rows);
@@ -43,22 +68,41 @@ public final class Parking implements Source<Batch> {
     return rows.batch();
   }
 
-  private Source<Batch> parkWhileBorrowing() {
+  private Batch takePending() {
+    long parts = dropWorkingMemory == null ? 1 : pending.bytes() / MAX_BATCH_BYTES + 1;
+    int from = position;
+    position = (int) Math.min(pending.size(), from + (pending.size() + parts - 1) / parts);
+    return position - from == pending.size() ? pending : pending.copyOfRange(from, position);
+  }
+
+  private void parkPending() {
+    if (position < pending.size()) {
+      types = pending.types();
+      Piece piece = new Piece();
+      piece.store(pending, position, pending.size(), pending.size(), host);
+      parked.addAll(piece.blocks());
+    }
+    setPending(Batch.EMPTY);
+  }
+
+  private void setPending(Batch batch) {
+    pending = batch;
+    position = 0;
+  }
+
+  private void parkWhileBorrowing() {
+    setPending(Batch.EMPTY);
     try {
-      while (true) {
-        Batch batch = evaluator.next();
-        if (batch == null) {
-          return endWith(() -> null);
-        } else if (!host.isBorrowing()) {
-          return () -> batch;
+      for (Batch batch; (batch = evaluator.next()) != null; parkPending()) {
+        setPending(batch);
+        if (!host.isBorrowing() && batch.size() > 0) {
+          return;
         }
-        types = batch.types();
-        Piece piece = new Piece();
-        piece.store(batch, batch.size(), host);
-        parked.addAll(piece.blocks());
       }
+      endWith(() -> null);
     } catch (Exception e) {
-      return endWith(
+      setPending(Batch.EMPTY);
+      endWith(
           () -> {
             RowException.<RuntimeException>rethrow(e);
             return null;
@@ -66,9 +110,8 @@ public final class Parking implements Source<Batch> {
     }
   }
 
-  private Source<Batch> endWith(Source<Batch> end) {
+  private void endWith(Source<Batch> end) {
     evaluator = end;
     host.repay();
-    return end;
   }
 }

@@ -56,7 +56,11 @@ public final class Piece {
   }
 
   void store(Batch batch, int blockRows, Lender host) {
-    for (Block block : new BlockEncoder().encode(batch, 0, batch.size(), blockRows)) {
+    store(batch, 0, batch.size(), blockRows, host);
+  }
+
+  void store(Batch batch, int from, int to, int blockRows, Lender host) {
+    for (Block block : new BlockEncoder().encode(batch, from, to, blockRows)) {
       add(host.store(block));
     }
   }

@@ -90,6 +90,11 @@ public record Program(
     return new Program(types, inputs, List.of(), steps, outputs, presentation);
   }
 
+  /** The same program, for a task whose keys need not ascend. */
+  public Program withoutPresentation() {
+    return new Program(types, inputs, groupKeys, steps, outputs, List.of());
+  }
+
   /** The keys by which rows are cut into ranges. Only a single step can be cut inside a group. */
   List<SortKey> cutKeys() {
     return steps.size() > 1
@@ -101,14 +106,17 @@ public record Program(
   public Program stepAlone(int index) {
     int first = inputs + steps.subList(0, index).stream().mapToInt(Step::slotCount).sum();
     Step step = steps.get(index);
+    boolean last = index == steps.size() - 1;
     int end = first + step.slotCount();
     return new Program(
         types.subList(0, end),
         first,
-        Stream.concat(groupKeys.stream(), step.partitionKeys().stream()).toList(),
+        last && !presentation.isEmpty()
+            ? presentation
+            : Stream.concat(groupKeys.stream(), step.partitionKeys().stream()).toList(),
         List.of(
             new Step(List.of(), step.orderKeys(), step.limit(), step.calls(), step.projections())),
-        index == steps.size() - 1 ? outputs : IntStream.range(0, end).boxed().toList(),
+        last ? outputs : IntStream.range(0, end).boxed().toList(),
         List.of());
   }
 }

@@ -51,8 +51,11 @@ final class Slice implements Rows {
   private long computedBytes;
   private List<SortKey> sortedBy = List.of();
 
-  /** Groups the rows of {@code input} by the program's group keys. */
-  Slice(Batch input, Program program, boolean ascending, RowSorter sorter, Counters counters) {
+  /**
+   * Groups the rows of {@code input} by the program's group keys. The groups ascend, so that their
+   * order is the same wherever the input was cut.
+   */
+  Slice(Batch input, Program program, RowSorter sorter, Counters counters) {
     this.sorter = sorter;
     this.counters = counters;
     this.inputSize = input.size();
@@ -65,7 +68,7 @@ final class Slice implements Rows {
       }
     }
     long start = System.nanoTime();
-    order = sorter.group(input, program.groupKeys(), ascending);
+    order = sorter.groupAscending(input, program.groupKeys());
     counters.sortNanos += System.nanoTime() - start;
     counters.largestSlice = Math.max(counters.largestSlice, inputSize);
   }
@@ -183,11 +186,7 @@ final class Slice implements Rows {
     RowOrder sorted = order;
     int depth = 1 + step.partitionKeys().size();
     return new Region(
-        this,
-        this,
-        0,
-        sorted.runStarts(depth),
-        () -> sorted.runStarts(depth + step.orderKeys().size()));
+        this, sorted.runStarts(depth), () -> sorted.runStarts(depth + step.orderKeys().size()));
   }
 
   Batch project(List<Integer> slots) {

@@ -3,18 +3,22 @@ package dev.mullion.kernels.eval;
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BatchBuffer;
 import dev.mullion.kernels.column.BytePool;
+import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnFunction;
 import dev.mullion.kernels.column.RowException;
 import dev.mullion.kernels.frame.NeedsGeneralPath;
 import dev.mullion.kernels.frame.Region;
 import dev.mullion.kernels.function.FrameFunction;
+import dev.mullion.kernels.function.PartlyDecided;
 import dev.mullion.kernels.function.Position;
 import dev.mullion.kernels.function.Ranking;
 import dev.mullion.kernels.function.Recurrence;
 import dev.mullion.kernels.function.WindowFunction;
 import dev.mullion.kernels.topk.RankLimit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,7 @@ final class SliceEvaluator {
   private final Surroundings surroundings;
   private final Counters counters;
   private final LongPredicate canCompute;
+  private final Map<Integer, PartlyDecided> partlyDecided = new HashMap<>();
   private @Nullable Exception error;
 
   /** {@code canCompute} says whether so many bytes of strings and arrays fit in memory. */
@@ -48,8 +53,8 @@ final class SliceEvaluator {
   }
 
   /** May leave out the rows after the first {@code rowsRead}. */
-  Outcome evaluate(boolean ascending, int rowsRead) {
-    boolean presents = ascending && !program.presentation().isEmpty();
+  Outcome evaluate(int rowsRead) {
+    boolean presents = !program.presentation().isEmpty();
     int slot = program.inputs();
     for (int s = 0; s < program.steps().size(); s++) {
       Program.Step step = program.steps().get(s);
@@ -143,6 +148,9 @@ final class SliceEvaluator {
         slice.define(call.slot(), surroundings.evaluate(call, (FrameFunction<?>) function, region));
       }
       return true;
+    } catch (PartlyDecided e) {
+      partlyDecided.put(call.slot(), e);
+      return false;
     } catch (NeedsGeneralPath | RowException e) {
       // Whether an argument's error counts depends on whether the engine would have read it.
       return false;
@@ -159,7 +167,7 @@ final class SliceEvaluator {
     results.ensure(region.size());
     try {
       surroundings.evaluateGenerally(slots, region, rows, results);
-    } catch (BytePool.OverflowException | FetchedTooMuch e) {
+    } catch (BytePool.OverflowException | PieceTooLarge e) {
       throw e;
     } catch (Exception e) {
       throw new RowException(results.batch(), e);
@@ -180,7 +188,10 @@ final class SliceEvaluator {
 
   private void define(List<Integer> slots, Batch columns) {
     for (int i = 0; i < slots.size(); i++) {
-      slice.define(slots.get(i), columns.column(i));
+      PartlyDecided kernel = partlyDecided.get(slots.get(i));
+      Column column = columns.column(i);
+      slice.define(
+          slots.get(i), kernel == null ? column : kernel.completeWith(column, columns.size()));
     }
   }
 }

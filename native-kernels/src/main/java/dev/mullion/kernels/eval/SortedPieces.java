@@ -2,6 +2,7 @@ package dev.mullion.kernels.eval;
 
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnBuffer;
+import dev.mullion.kernels.column.PagedRows;
 import dev.mullion.kernels.column.Rows;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -10,33 +11,52 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The pieces of one cut partition: where each lies, and its rows, sorted on demand. */
-final class SortedPieces {
+final class SortedPieces implements PagedRows {
   private final List<Piece> pieces;
   private final Function<Piece, Slice> load;
   private final long[] starts;
   private final int[] tieFirst;
   private final int[] tieLast;
+  private final int[] rangeFirst;
+  private final int[] rangeLast;
   private final Map<Integer, Slice> held = new HashMap<>();
   private final Set<Integer> used = new HashSet<>();
+  private int current;
 
   SortedPieces(List<Piece> pieces, Function<Piece, Slice> load) {
     this.pieces = pieces;
     this.load = load;
     int count = pieces.size();
     starts = new long[count + 1];
-    tieFirst = new int[count];
-    tieLast = new int[count];
     for (int p = 0; p < count; p++) {
       starts[p + 1] = starts[p] + pieces.get(p).rows();
-      tieFirst[p] = p > 0 && pieces.get(p).seam == Piece.Seam.TIE ? tieFirst[p - 1] : p;
     }
-    for (int p = count - 1; p >= 0; p--) {
-      tieLast[p] = p + 1 < count && tieFirst[p + 1] == tieFirst[p] ? tieLast[p + 1] : p;
+    tieFirst = runFirsts(p -> pieces.get(p).seam == Piece.Seam.TIE);
+    tieLast = runLasts(tieFirst);
+    rangeFirst = runFirsts(this::continuesRange);
+    rangeLast = runLasts(rangeFirst);
+  }
+
+  /** For each piece, the first of its run. */
+  private int[] runFirsts(IntPredicate continuesRun) {
+    int[] firsts = new int[count()];
+    for (int p = 1; p < firsts.length; p++) {
+      firsts[p] = continuesRun.test(p) ? firsts[p - 1] : p;
     }
+    return firsts;
+  }
+
+  private static int[] runLasts(int[] firsts) {
+    int[] lasts = new int[firsts.length];
+    for (int p = lasts.length - 1; p >= 0; p--) {
+      lasts[p] = p + 1 < lasts.length && firsts[p + 1] == firsts[p] ? lasts[p + 1] : p;
+    }
+    return lasts;
   }
 
   int count() {
@@ -59,22 +79,23 @@ final class SortedPieces {
     return pieces.get(piece).range;
   }
 
-  /** The piece after the last one of the range that starts at {@code piece}; -1 if none does. */
-  int endOfRangeAt(int piece) {
-    Piece.Range range = range(piece);
-    if (range == null || (piece > 0 && isSame(range(piece - 1), range))) {
-      return -1;
-    }
-    int end = piece + 1;
-    while (end < count() && isSame(range(end), range)) {
-      end++;
-    }
-    return end;
+  @SuppressWarnings("ReferenceEquality")
+  private boolean continuesRange(int piece) {
+    return range(piece) == range(piece - 1);
   }
 
-  @SuppressWarnings("ReferenceEquality")
-  private static boolean isSame(Piece.@Nullable Range a, Piece.Range b) {
-    return a == b;
+  /** The first piece of the range that {@code piece} belongs to. */
+  int rangeFirst(int piece) {
+    return rangeFirst[piece];
+  }
+
+  int rangeLast(int piece) {
+    return rangeLast[piece];
+  }
+
+  /** A piece whose rows are at hand, by which to judge the size of those that are not. */
+  Piece typical() {
+    return pieces.get(current);
   }
 
   List<Piece> between(int first, int last) {
@@ -89,7 +110,7 @@ final class SortedPieces {
   void fetchAll() {
     if (!pieces.stream().allMatch(Piece::isFetched)) {
       pieces.forEach(Piece::fetch);
-      throw new FetchedTooMuch();
+      throw new PieceTooLarge();
     }
   }
 
@@ -106,8 +127,28 @@ final class SortedPieces {
     return tieFirst[piece] < tieLast[piece];
   }
 
-  /** A piece's rows, which stay in memory until they go unused for one {@link #evictUnused}. */
-  Slice hold(int piece) {
+  /**
+   * Moves on to the next piece to be evaluated. Pieces that the last one did not use leave memory.
+   */
+  Slice moveTo(int piece) {
+    held.keySet().retainAll(used);
+    used.clear();
+    current = piece;
+    return hold(piece);
+  }
+
+  void dropAll() {
+    held.clear();
+  }
+
+  @Override
+  public Page pageAt(int row) {
+    int piece = at(row);
+    return new Page(
+        (int) starts[piece], Math.abs(piece - current) <= 1 ? hold(piece) : read(piece));
+  }
+
+  private Slice hold(int piece) {
     used.add(piece);
     return held.computeIfAbsent(piece, p -> load.apply(pieces.get(p)));
   }
@@ -116,11 +157,6 @@ final class SortedPieces {
   Slice read(int piece) {
     Slice slice = held.get(piece);
     return slice != null ? slice : load.apply(pieces.get(piece));
-  }
-
-  void evictUnused() {
-    held.keySet().retainAll(used);
-    used.clear();
   }
 
   /** Pieces {@code first} to {@code last} as one run of rows. */

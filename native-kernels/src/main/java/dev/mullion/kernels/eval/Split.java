@@ -157,7 +157,7 @@ public final class Split {
     if (rows.rows() != summary.rows()
         || RangeSummarizer.checksum(rows, program) != summary.checksum()) {
       throw new IllegalStateException(
-          "The input of a window gave different rows when a lost task was computed again, so the window has no consistent result. Cache or checkpoint its input.");
+          "The files beneath a window changed while the query ran: a lost task gave different rows when it was computed again.");
     }
     return rows;
   }

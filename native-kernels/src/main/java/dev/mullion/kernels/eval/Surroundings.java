@@ -38,12 +38,12 @@ interface Surroundings {
     @Override
     public <S extends Serializable> Column evaluate(
         Program.Call call, FrameFunction<S> function, Region own) {
-      List<Column> arguments = call.arguments(own.rows(), own.rows());
       return Interruptible.evaluate(
           function,
+          call.arguments(own.rows(), own.rows()),
+          own.size(),
           own.bounds(call.frame()),
-          host,
-          frames -> function.evaluate(arguments, own.size(), frames, null, null));
+          host);
     }
 
     @Override

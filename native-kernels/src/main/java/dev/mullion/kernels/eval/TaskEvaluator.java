@@ -16,34 +16,34 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TaskEvaluator implements Source<Batch> {
   private final Program program;
-  private final Deque<Piece> work;
-  private final boolean ascending;
+  private final Source<List<Piece>> input;
+  private final Deque<Piece> work = new ArrayDeque<>();
   private final int sliceRows;
   private final Host host;
   private final Counters counters;
   private final Workbench bench;
   private List<Piece> current = List.of();
   private @Nullable CutPartition partition;
-  private @Nullable Source<Batch> lastStep;
+  private @Nullable TaskEvaluator lastStep;
   private long rowsEmitted;
   private long rowsToSkip;
   private long rowsWanted = Long.MAX_VALUE;
   private @Nullable Exception heldError;
 
   /**
-   * @param pieces which share group keys only where their seams say so
-   * @param ascending whether the groups of each piece must leave in ascending order of their keys
+   * @param pieces which share group keys only where their seams say so. The groups of each leave in
+   *     ascending order of their keys
    */
   public TaskEvaluator(
-      Program program,
-      List<Piece> pieces,
-      boolean ascending,
-      int sliceRows,
-      Host host,
-      Counters counters) {
+      Program program, List<Piece> pieces, int sliceRows, Host host, Counters counters) {
+    this(program, new ArrayDeque<>(List.of(pieces))::poll, sliceRows, host, counters);
+  }
+
+  /** For pieces that are read only once those before them have been evaluated. */
+  public TaskEvaluator(
+      Program program, Source<List<Piece>> input, int sliceRows, Host host, Counters counters) {
     this.program = program;
-    this.work = new ArrayDeque<>(pieces.stream().filter(piece -> piece.rows() > 0).toList());
-    this.ascending = ascending;
+    this.input = input;
     this.sliceRows = sliceRows;
     this.host = host;
     this.counters = counters;
@@ -64,7 +64,13 @@ public final class TaskEvaluator implements Source<Batch> {
         RowException.<RuntimeException>rethrow(heldError);
       }
       if (lastStep == null && partition == null && work.isEmpty()) {
-        return null;
+        bench.repay();
+        List<Piece> more = input.next();
+        if (more == null) {
+          return null;
+        }
+        more.stream().filter(piece -> piece.rows() > 0).forEach(work::add);
+        continue;
       }
       Batch batch = advance();
       if (batch != null && batch.size() > 0) {
@@ -73,6 +79,16 @@ public final class TaskEvaluator implements Source<Batch> {
       }
     }
     return null;
+  }
+
+  /** Forgets all rows that are held decoded, because their memory has been taken back. */
+  public void dropWorkingMemory() {
+    bench.dropBuffers();
+    if (lastStep != null) {
+      lastStep.dropWorkingMemory();
+    } else if (partition != null) {
+      partition.dropSlices();
+    }
   }
 
   private int rowsRead() {
@@ -95,8 +111,8 @@ public final class TaskEvaluator implements Source<Batch> {
         throw overflow;
       }
       bench.allowAtMost(largest / 4);
-    } catch (FetchedTooMuch e) {
-      // Starting again cuts the piece that was fetched.
+    } catch (PieceTooLarge e) {
+      // Starting again cuts it.
     }
     closePartition();
     rowsToSkip = rowsEmitted;
@@ -116,12 +132,12 @@ public final class TaskEvaluator implements Source<Batch> {
     boolean onePartition = piece.oneGroup || program.groupKeys().isEmpty();
     if (piece.rows() <= capacity
         || (bench.losesKernel() && onePartition && bench.borrowFor(piece))) {
-      Slice slice = bench.loadGroups(piece, ascending);
-      Batch rows =
-          emit(bench.evaluator(slice, new Surroundings.None(host)).evaluate(ascending, rowsRead()));
+      Slice slice = bench.loadGroups(piece);
+      Batch rows = emit(bench.evaluator(slice, new Surroundings.None(host)).evaluate(rowsRead()));
       finishCurrent();
       return rows;
-    } else if (piece.oneGroup && program.steps().size() > 1) {
+    } else if ((piece.oneGroup && program.steps().size() > 1)
+        || !program.presentation().isEmpty()) {
       lastStep = evaluateStepByStep(piece);
     } else {
       // A partition that may fit in borrowed memory first gets a piece of its own.
@@ -153,11 +169,9 @@ public final class TaskEvaluator implements Source<Batch> {
   }
 
   private Slice load(Piece piece) {
-    if (!piece.isFetched()) {
-      piece.fetch();
-      if (piece.rows() > bench.capacity(piece)) {
-        throw new FetchedTooMuch();
-      }
+    piece.fetch();
+    if (!bench.stillFits(piece)) {
+      throw new PieceTooLarge();
     }
     return bench.loadSorted(piece);
   }
@@ -195,20 +209,24 @@ public final class TaskEvaluator implements Source<Batch> {
     }
   }
 
-  /** For one group too large for memory, whose steps each need an order of their own. */
-  private Source<Batch> evaluateStepByStep(Piece group) {
-    Piece input = group;
+  /**
+   * For one group too large for memory, whose steps each need an order of their own, or for rows
+   * whose last step orders them across groups.
+   */
+  private TaskEvaluator evaluateStepByStep(Piece piece) {
+    Program stack = piece.oneGroup ? program.ungrouped() : program;
+    Piece rows = piece;
+    bench.dropBuffers();
 
     for (int s = 0; ; s++) {
       TaskEvaluator step =
-          new TaskEvaluator(
-              program.ungrouped().stepAlone(s), List.of(input), true, sliceRows, host, counters);
+          new TaskEvaluator(stack.stepAlone(s), List.of(rows), sliceRows, host, counters);
       if (s == program.steps().size() - 1) {
         return step.stopAfter(rowsWanted);
       }
-      input = new Piece();
+      rows = new Piece();
       for (Batch batch; (batch = step.next()) != null; ) {
-        input.store(batch, sliceRows, host);
+        rows.store(batch, sliceRows, host);
       }
     }
   }

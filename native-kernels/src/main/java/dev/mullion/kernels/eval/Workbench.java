@@ -21,6 +21,9 @@ final class Workbench {
   /** Per row: permutations, sort words, group numbers and frame bounds. */
   private static final int WORKING_BYTES = 64;
 
+  /** Per row and group key: the hash table that groups them, if all keys differ. */
+  private static final int KEY_TABLE_BYTES = 48;
+
   /** Per row and computed slot: the column in two orders, and its frame's bounds. */
   private static final int SLOT_BYTES = 26;
 
@@ -69,6 +72,7 @@ final class Workbench {
   private long bytesPerRow(Piece piece) {
     return 2 * piece.bytesPerRow()
         + WORKING_BYTES
+        + (long) KEY_TABLE_BYTES * program.groupKeys().size()
         + (long) SLOT_BYTES * (program.types().size() - program.inputs());
   }
 
@@ -77,6 +81,14 @@ final class Workbench {
     long perRow = bytesPerRow(piece);
     reserved = Math.min(piece.rows(), maxRows) * perRow;
     return Math.max(1, Math.min(maxRows, host.reserve(reserved) / perRow));
+  }
+
+  /** Whether a piece can be loaded beside the rows in hand, whose reservation stays as it is. */
+  boolean stillFits(Piece piece) {
+    long inHand = reserved;
+    boolean fits = piece.rows() <= capacity(piece);
+    reserved = Math.max(inHand, reserved);
+    return fits;
   }
 
   /** Whether a call has a kernel only on partitions that are not cut. */
@@ -92,15 +104,19 @@ final class Workbench {
   /** Ends the life of the last slice, if it was on borrowed memory. */
   void repay() {
     if (host.isBorrowing()) {
-      decoded = new BatchBuffer(program.inputTypes());
-      sorter = new RowSorter();
+      dropBuffers();
       host.repay();
     }
   }
 
-  /** Whether the pieces that a frame reaches can be held at once. Some of them are fetched. */
-  boolean canHold(List<Piece> reach) {
-    Piece typical = reach.stream().filter(Piece::isFetched).findFirst().orElseThrow();
+  void dropBuffers() {
+    decoded = new BatchBuffer(program.inputTypes());
+    sorter = new RowSorter();
+    reserved = 0;
+  }
+
+  /** Whether the pieces that a frame reaches can be held at once. */
+  boolean canHold(List<Piece> reach, Piece typical) {
     long bytes =
         reach.stream()
             .mapToLong(piece -> piece.rows() * bytesPerRow(piece.isFetched() ? piece : typical))
@@ -156,8 +172,8 @@ final class Workbench {
   }
 
   /** Whole partitions, grouped. The slice lives until the next call. */
-  Slice loadGroups(Piece piece, boolean ascending) {
-    return new Slice(piece.decodeInto(decoded), program, ascending, sorter, counters);
+  Slice loadGroups(Piece piece) {
+    return new Slice(piece.decodeInto(decoded), program, sorter, counters);
   }
 
   /** Part of one partition, sorted for the program's one step. */
@@ -167,7 +183,6 @@ final class Workbench {
         new Slice(
             piece.decodeInto(new BatchBuffer(program.inputTypes())),
             program.ungrouped(),
-            false,
             sorter,
             counters);
     slice.sort(program.steps().get(0).sortKeys());

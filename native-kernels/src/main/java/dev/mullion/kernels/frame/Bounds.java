@@ -1,5 +1,7 @@
 package dev.mullion.kernels.frame;
 
+import java.util.Arrays;
+
 /**
  * The frame of each row being evaluated, as positions in a {@link Region}: row {@code i} sees
  * {@code [starts[i], ends[i])}. Neither array ever decreases, across partitions too, so a kernel
@@ -30,6 +32,25 @@ public final class Bounds {
 
   public int[] ends() {
     return ends;
+  }
+
+  /** The frames of the rows {@code [from, to)}. */
+  public Bounds between(int from, int to) {
+    return new Bounds(
+        frame, Arrays.copyOfRange(starts, from, to), Arrays.copyOfRange(ends, from, to));
+  }
+
+  /** The parts of the frames that lie in {@code [first, end)}, as positions counted from there. */
+  public Bounds within(int first, int end) {
+    return new Bounds(frame, within(starts, first, end), within(ends, first, end));
+  }
+
+  private static int[] within(int[] positions, int first, int end) {
+    int[] moved = new int[positions.length];
+    for (int i = 0; i < moved.length; i++) {
+      moved[i] = Math.max(first, Math.min(end, positions[i])) - first;
+    }
+    return moved;
   }
 
   /** Whether row {@code i} has the frame of the row before it. */

@@ -10,6 +10,11 @@ public record Frame(Edge lower, Edge upper) {
     return upper instanceof Edge.Unbounded;
   }
 
+  /** Whether rows leave the frame only all at once. */
+  public boolean onlyGrows() {
+    return fromStart() || (lower instanceof Edge.Peers && upper instanceof Edge.Peers);
+  }
+
   /** Whether peers can have different frames, or a frame's ends lie outside the peer group. */
   public boolean hasOffset() {
     return isOffset(lower) || isOffset(upper);

@@ -1,6 +1,6 @@
 package dev.mullion.kernels.frame;
 
-import dev.mullion.kernels.column.Column;
+import dev.mullion.kernels.column.PagedRows;
 import dev.mullion.kernels.column.Rows;
 import dev.mullion.kernels.sort.SortKey;
 import java.util.Arrays;
@@ -10,39 +10,49 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sorted rows, of which {@code [from, to)} are being evaluated and the rest are neighbours that
- * their frames reach. Computes the bounds of each distinct frame once.
+ * Sorted rows that are being evaluated: whole partitions, or a slice of one. Computes the bounds of
+ * each distinct frame once.
  */
 public final class Region {
+  /** As the frame of the row before the first: it is not known. */
+  public static final int UNKNOWN = -1;
+
   private static final int LONG_RUN = 16;
 
-  private final Rows rows;
   private final Rows own;
+  private final PagedRows all;
   private final int from;
   private final int to;
   private final int[] partitionStarts;
   private final Supplier<int[]> findPeers;
   private final Map<Edge, int[]> endsByEdge = new HashMap<>();
   private final Map<Frame, Bounds> boundsByFrame = new HashMap<>();
-  private final Map<SortKey, long[]> wordsByKey = new HashMap<>();
+  private final Map<SortKey, KeySearch> searches = new HashMap<>();
   private int @Nullable [] peerStarts;
 
+  /** Whole partitions. Both arrays of starts close with the number of rows. */
+  public Region(Rows rows, int[] partitionStarts, Supplier<int[]> peerStarts) {
+    this(rows, PagedRows.of(rows), 0, partitionStarts, peerStarts);
+  }
+
   /**
-   * Both arrays of starts are positions in {@code rows}, and close with the end of their last run.
+   * Both arrays of starts are positions in {@code all}, and close with the end of their last run.
    *
-   * @param own the rows being evaluated, which start at {@code from} in {@code rows}
+   * @param own the rows being evaluated, which start at {@code from} in {@code all}
    */
-  public Region(Rows rows, Rows own, int from, int[] partitionStarts, Supplier<int[]> peerStarts) {
-    this.rows = rows;
+  public Region(
+      Rows own, PagedRows all, int from, int[] partitionStarts, Supplier<int[]> peerStarts) {
     this.own = own;
+    this.all = all;
     this.from = from;
     this.to = from + own.size();
     this.partitionStarts = partitionStarts;
     this.findPeers = peerStarts;
   }
 
+  /** The rows being evaluated. */
   public Rows rows() {
-    return rows;
+    return own;
   }
 
   /** The number of rows being evaluated. */
@@ -66,7 +76,10 @@ public final class Region {
         frame, f -> bounds(f, 0, endsByEdge.computeIfAbsent(f.upper(), edge -> ends(edge, 0))));
   }
 
-  /** The bounds, given that the row before the first had the frame {@code [start, end)}. */
+  /**
+   * The bounds, given that the row before the first had the frame {@code [start, end)}, or {@link
+   * #UNKNOWN}.
+   */
   public Bounds boundsAfter(Frame frame, int start, int end) {
     return bounds(frame, start, ends(frame.upper(), end));
   }
@@ -93,12 +106,13 @@ public final class Region {
     int[] positions = new int[size()];
     int[] runs = edge instanceof Edge.Peers ? peerStarts() : partitionStarts;
     if (edge instanceof Edge.RowOffset rowOffset) {
-      int shift = (int) Math.max(-rows.size(), Math.min(rows.size(), rowOffset.offset() + side));
+      int rows = runs[runs.length - 1];
+      int shift = (int) Math.max(-rows, Math.min(rows, rowOffset.offset() + side));
       for (int run = 0, i = from; i < to; run++) {
         int start = runs[run];
         int end = runs[run + 1];
         for (int stop = Math.min(end, to); i < stop; i++) {
-          positions[i - from] = Math.max(start, Math.min(end, i + shift));
+          positions[i - from] = i + Math.max(start - i, Math.min(end - i, shift));
         }
       }
     } else if (runs.length <= size() / LONG_RUN) {
@@ -122,17 +136,15 @@ public final class Region {
   // Both searches only move forward, as Spark's do. That decides the frame where bounds move
   // backwards, as they do at a month's end and when clocks change.
   private int[] valueEnds(Edge.ValueOffset edge, int resumeAt) {
-    long[] keys = keyWords(edge.key());
-    long[] limits = words(edge.key(), edge.bound().apply(own), size());
+    KeySearch search = search(edge);
+    KeySearch.Words limits = search.words(edge.bound().apply(own), size());
     int[] ends = new int[size()];
+    int position = resumeAt == UNKNOWN ? search.rewind(from, limits, true) : resumeAt;
     for (int run = 0, i = from; i < to; run++) {
-      int position = Math.max(resumeAt, partitionStarts[run]);
+      position = Math.max(position, partitionStarts[run]);
       int end = partitionStarts[run + 1];
       for (int stop = Math.min(end, to); i < stop; i++) {
-        long limit = limits[i - from];
-        while (position < end && keys[position] <= limit) {
-          position++;
-        }
+        position = search.forward(position, end, limits, i - from, true);
         ends[i - from] = position;
       }
     }
@@ -140,38 +152,22 @@ public final class Region {
   }
 
   private int[] valueStarts(Edge.ValueOffset edge, int resumeAt, int[] ends) {
-    long[] keys = keyWords(edge.key());
-    long[] limits = words(edge.key(), edge.bound().apply(own), size());
+    KeySearch search = search(edge);
+    KeySearch.Words limits = search.words(edge.bound().apply(own), size());
     int[] starts = new int[size()];
+    int position =
+        resumeAt == UNKNOWN ? Math.min(ends[0], search.rewind(from, limits, false)) : resumeAt;
     for (int run = 0, i = from; i < to; run++) {
-      int position = Math.max(resumeAt, partitionStarts[run]);
+      position = Math.max(position, partitionStarts[run]);
       for (int stop = Math.min(partitionStarts[run + 1], to); i < stop; i++) {
-        long limit = limits[i - from];
-        int end = ends[i - from];
-        while (position < end && keys[position] < limit) {
-          position++;
-        }
+        position = search.forward(position, ends[i - from], limits, i - from, false);
         starts[i - from] = position;
       }
     }
     return starts;
   }
 
-  private long[] keyWords(SortKey key) {
-    return wordsByKey.computeIfAbsent(key, k -> words(k, k.value().apply(rows), rows.size()));
-  }
-
-  /** Words in exactly the order of the values, with nulls at one extreme. */
-  private static long[] words(SortKey key, Column column, int size) {
-    long[] words = key.prefixes(column, size);
-    boolean ambiguous = column.excess() != null;
-    long nullWord = key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
-    for (int i = 0; i < size; i++) {
-      ambiguous |= words[i] == nullWord && !column.isNull(i);
-    }
-    if (ambiguous) {
-      throw new NeedsGeneralPath();
-    }
-    return words;
+  private KeySearch search(Edge.ValueOffset edge) {
+    return searches.computeIfAbsent(edge.key(), key -> new KeySearch(key, all));
   }
 }

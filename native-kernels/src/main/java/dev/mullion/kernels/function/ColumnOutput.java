@@ -12,9 +12,12 @@ public final class ColumnOutput implements Output {
   // Null if the result has another type.
   private final long @Nullable [] longs;
   private final long @Nullable [] doubles;
+  private final int size;
+  private boolean @Nullable [] undecided;
   private int row;
 
   public ColumnOutput(ValueType type, int size) {
+    this.size = size;
     buffer = new ColumnBuffer(type, size).limitBytes();
     longs = Types.carries(type, ValueType.LONG) ? buffer.values() : null;
     doubles = type == ValueType.DOUBLE ? buffer.values() : null;
@@ -28,9 +31,24 @@ public final class ColumnOutput implements Output {
   /** Gives row {@code position} the result of row {@code written}. */
   public void repeat(int position, int written) {
     buffer.repeat(position, written);
+    if (undecided != null) {
+      undecided[position] = undecided[written];
+    }
   }
 
+  /** Leaves the current row's result to the general path. */
+  void leaveUndecided() {
+    undecided = undecided != null ? undecided : new boolean[size];
+    undecided[row] = true;
+  }
+
+  /**
+   * @throws PartlyDecided if a result was left to the general path
+   */
   public Column column() {
+    if (undecided != null) {
+      throw new PartlyDecided(buffer.column(), undecided);
+    }
     return buffer.column();
   }
 

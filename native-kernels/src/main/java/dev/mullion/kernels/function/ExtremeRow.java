@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * equal keys the last one wins, and null keys do not count. This is min_by and max_by, and with one
  * argument min and max of values that do not fit a word.
  */
-public record ExtremeRow(boolean greatest) implements FrameFunction<KeptRows> {
+public record ExtremeRow(boolean greatest) implements SelectingFunction {
   @Override
   public Column evaluate(
       List<Column> arguments,

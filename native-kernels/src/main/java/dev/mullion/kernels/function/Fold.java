@@ -5,14 +5,13 @@ import dev.mullion.kernels.api.KernelException;
 import dev.mullion.kernels.api.RemovableKernel;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ValueType;
-import dev.mullion.kernels.frame.Bounds;
 import dev.mullion.kernels.frame.NeedsGeneralPath;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link FrameKernel}, built-in or a user's, over any frame. */
-public final class Fold<S extends Serializable> implements FrameFunction<S> {
+public final class Fold<S extends Serializable> implements FoldingFunction<S> {
   /** Up to this width, folding a frame afresh is faster than merging it from parts. */
   public static final int ANY_GROUPING = 2;
 
@@ -36,20 +35,19 @@ public final class Fold<S extends Serializable> implements FrameFunction<S> {
   }
 
   @Override
-  public Column evaluate(
-      List<Column> arguments, int rows, Bounds bounds, @Nullable S before, @Nullable S after) {
-    ColumnInput in = new ColumnInput(arguments, rows, kernel.skipsNulls());
-    ColumnOutput out = new ColumnOutput(resultType, bounds.size());
-    if (before != null || bounds.frame().fromStart()) {
-      loops.growing(kernel, in, bounds, before, out);
-    } else if (after == null && kernel instanceof RemovableKernel<S> removable) {
-      loops.removing(removable, in, bounds, out);
-    } else if (bounds.frame().toEnd()) {
-      loops.shrinking(kernel, in, bounds, exactWidth, after, out);
-    } else {
-      loops.sliding(kernel, in, bounds, exactWidth, out);
-    }
-    return out.column();
+  public Run start(Arguments<S> arguments) {
+    FoldState<S> fold = new FoldState<>(kernel, exactWidth, arguments);
+    return bounds -> {
+      ColumnOutput out = new ColumnOutput(resultType, bounds.size());
+      if (bounds.frame().onlyGrows()) {
+        loops.growing(fold, bounds, out);
+      } else if (kernel instanceof RemovableKernel) {
+        loops.removing(fold, bounds, out);
+      } else {
+        loops.sliding(fold, bounds, out);
+      }
+      return out.column();
+    };
   }
 
   @Override

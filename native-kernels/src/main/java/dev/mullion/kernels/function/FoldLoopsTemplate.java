@@ -3,13 +3,15 @@ package dev.mullion.kernels.function;
 import dev.mullion.kernels.api.FrameKernel;
 import dev.mullion.kernels.api.RemovableKernel;
 import dev.mullion.kernels.frame.Bounds;
+import dev.mullion.kernels.frame.NeedsGeneralPath;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Loaded once per kernel class by {@link PrivateCopies}. */
 final class FoldLoopsTemplate implements FoldLoops {
+  /** A frame of more than twice as many rows folds its suffixes twice, and holds few of them. */
+  private static final int MIN_SEGMENT = 2048;
+
   @Override
   public <S extends Serializable> void add(
       FrameKernel<S> kernel, S state, ColumnInput in, int from, int to) {
@@ -20,118 +22,116 @@ final class FoldLoopsTemplate implements FoldLoops {
     }
   }
 
-  @Override
-  public <S extends Serializable> void growing(
-      FrameKernel<S> kernel, ColumnInput in, Bounds bounds, @Nullable S before, ColumnOutput out) {
-    int[] starts = bounds.starts();
-    int[] ends = bounds.ends();
-    S state = kernel.newState();
-    int start = -1;
-    int end = -1;
-    for (int i = 0; i < starts.length; i++) {
-      if (starts[i] != start) {
-        start = starts[i];
-        end = start;
-        state = kernel.reset(state);
-        if (before != null) {
-          kernel.merge(state, before);
-        }
-      } else if (ends[i] == end) {
-        out.repeat(i, i - 1);
-        continue;
+  private <S extends Serializable> void add(
+      FrameKernel<S> kernel, S state, ArgumentCursor cursor, int from, int to) {
+    for (int row = from; row < to; row = cursor.end) {
+      int at = cursor.seek(row);
+      add(kernel, state, cursor.input, at, Math.min(to, cursor.end) - cursor.first);
+    }
+  }
+
+  /**
+   * Adds the rows up to {@code to} to the running state. In a wide frame, a whole range of a split
+   * is added as its summary, by every task alike, so that equal frames give equal results on all
+   * tasks.
+   */
+  private <S extends Serializable> void extend(FoldState<S> fold, int frameStart, int to) {
+    ArgumentCursor head = fold.head;
+    if (head.first < fold.end && to <= head.end) {
+      add(fold.kernel, fold.running, head.input, fold.end - head.first, to - head.first);
+      fold.end = to;
+    } else {
+      extendByPages(fold, to - frameStart > fold.exactWidth, to);
+    }
+  }
+
+  private <S extends Serializable> void extendByPages(FoldState<S> fold, boolean wide, int to) {
+    while (fold.end < to) {
+      FoldingFunction.Range<S> range = wide ? fold.arguments.rangeAt(fold.end) : null;
+      if (range != null && range.first() == fold.end && range.end() <= to) {
+        fold.kernel.merge(fold.running, range.summary());
+        fold.end = range.end();
+      } else {
+        fold.head.seek(fold.end);
+        int stop = Math.min(to, fold.head.end);
+        add(fold.kernel, fold.running, fold.head, fold.end, stop);
+        fold.end = stop;
       }
-      for (int stop = ends[i]; end < stop; end++) {
-        if (in.moveTo(end)) {
-          kernel.add(state, in);
-        }
+    }
+  }
+
+  private static <S extends Serializable> void restart(FoldState<S> fold, int start) {
+    fold.start = start;
+    fold.end = start;
+    S emptied = fold.kernel.reset(fold.running);
+    if (emptied != fold.running) {
+      fold.running = emptied;
+    }
+  }
+
+  private static <S extends Serializable> void result(
+      FoldState<S> fold, S frame, ColumnOutput out) {
+    try {
+      fold.kernel.result(frame, out);
+    } catch (NeedsGeneralPath e) {
+      if (!fold.regroups()) {
+        throw e;
       }
-      kernel.result(state, out.at(i));
+      out.leaveUndecided();
     }
   }
 
   @Override
-  public <S extends Serializable> void shrinking(
-      FrameKernel<S> kernel,
-      ColumnInput in,
-      Bounds bounds,
-      int exactWidth,
-      @Nullable S after,
-      ColumnOutput out) {
+  public <S extends Serializable> void growing(FoldState<S> fold, Bounds bounds, ColumnOutput out) {
     int[] starts = bounds.starts();
     int[] ends = bounds.ends();
-    S state = kernel.newState();
-    S spare = kernel.newState();
-    int start = -1;
-    int end = -1;
-    for (int i = starts.length - 1; i >= 0; i--) {
-      if (ends[i] != end) {
-        end = ends[i];
-        start = end;
-        state = kernel.reset(state);
-        if (after != null) {
-          kernel.merge(state, after);
-        }
-      } else if (starts[i] == start) {
-        out.repeat(i, i + 1);
+    for (int i = 0; i < starts.length; i++) {
+      if (starts[i] != fold.start) {
+        restart(fold, starts[i]);
+      } else if (ends[i] == fold.end && i > 0) {
+        out.repeat(i, i - 1);
         continue;
       }
-      S grown = kernel.reset(spare);
-      if (after == null && end - starts[i] <= exactWidth) {
-        add(kernel, grown, in, starts[i], end);
-      } else {
-        add(kernel, grown, in, starts[i], start);
-        kernel.merge(grown, state);
-      }
-      start = starts[i];
-      spare = state;
-      state = grown;
-      kernel.result(state, out.at(i));
+      extend(fold, starts[i], ends[i]);
+      result(fold, fold.running, out.at(i));
     }
   }
 
   @Override
   public <S extends Serializable> void removing(
-      RemovableKernel<S> kernel, ColumnInput in, Bounds bounds, ColumnOutput out) {
+      FoldState<S> fold, Bounds bounds, ColumnOutput out) {
+    RemovableKernel<S> kernel = (RemovableKernel<S>) fold.kernel;
     int[] starts = bounds.starts();
     int[] ends = bounds.ends();
-    S state = kernel.newState();
-    int start = -1;
-    int end = -1;
+    ArgumentCursor tail = fold.tail;
     for (int i = 0; i < starts.length; i++) {
-      if (starts[i] == start && ends[i] == end) {
+      int start = starts[i];
+      if (start == fold.start && ends[i] == fold.end && i > 0) {
         out.repeat(i, i - 1);
         continue;
       }
-      if (starts[i] >= end) {
-        start = starts[i];
-        end = start;
-        state = kernel.reset(state);
+      if (start >= fold.end) {
+        restart(fold, start);
       }
-      for (int stop = starts[i]; start < stop; start++) {
-        if (in.moveTo(start)) {
-          kernel.remove(state, in);
+      for (int row = fold.start; row < start; row++) {
+        int at = tail.seek(row);
+        if (tail.input.moveTo(at)) {
+          kernel.remove(fold.running, tail.input);
         }
       }
-      for (int stop = ends[i]; end < stop; end++) {
-        if (in.moveTo(end)) {
-          kernel.add(state, in);
-        }
-      }
-      kernel.result(state, out.at(i));
+      fold.start = start;
+      extend(fold, start, ends[i]);
+      result(fold, fold.running, out.at(i));
     }
   }
 
   @Override
-  public <S extends Serializable> void sliding(
-      FrameKernel<S> kernel, ColumnInput in, Bounds bounds, int exactWidth, ColumnOutput out) {
+  public <S extends Serializable> void sliding(FoldState<S> fold, Bounds bounds, ColumnOutput out) {
+    FrameKernel<S> kernel = fold.kernel;
     int[] starts = bounds.starts();
     int[] ends = bounds.ends();
-    // suffixes[k] is the state of the 2k rows before split; newer is that of [split, end).
-    List<S> suffixes = new ArrayList<>();
-    S newer = kernel.newState();
+    ArgumentCursor tail = fold.tail;
     S scratch = kernel.newState();
-    int split = 0;
-    int end = 0;
     for (int i = 0; i < starts.length; i++) {
       int start = starts[i];
       if (bounds.repeats(i)) {
@@ -140,56 +140,88 @@ final class FoldLoopsTemplate implements FoldLoops {
       }
       // Each branch has a state of its own that it never keeps, so that the JIT can remove the
       // allocation of a kernel that does not reuse its states.
-      if (ends[i] - start <= exactWidth) {
+      if (ends[i] - start <= fold.exactWidth) {
         S narrow = kernel.reset(scratch);
-        add(kernel, narrow, in, start, ends[i]);
-        kernel.result(narrow, out.at(i));
+        add(kernel, narrow, tail, start, ends[i]);
+        result(fold, narrow, out.at(i));
         continue;
       }
-      if (start >= split) {
-        split = ends[i];
-        end = split;
-        newer = kernel.reset(newer);
-        foldSuffixes(kernel, in, start, split, suffixes);
+      if (start > fold.start || start >= fold.end) {
+        divideFrame(fold, start, ends[i]);
       }
-      add(kernel, newer, in, end, ends[i]);
-      end = ends[i];
-      S suffix = suffixes.get((split - start) / 2);
-      if ((split - start) % 2 != 0 && in.moveTo(start)) {
+      extend(fold, start, ends[i]);
+      int older = fold.start - start;
+      if (older / 2 < fold.segmentStart) {
+        foldSegment(fold, older / 2 / fold.segmentSize, older / 2 % fold.segmentSize);
+      }
+      S suffix = fold.suffixes.get(older / 2 - fold.segmentStart);
+      int at = older % 2 == 0 ? -1 : tail.seek(start);
+      if (at >= 0 && tail.input.moveTo(at)) {
         S firstRow = kernel.reset(scratch);
-        kernel.add(firstRow, in);
-        finish(kernel, firstRow, suffix, newer, out.at(i));
+        kernel.add(firstRow, tail.input);
+        finish(fold, firstRow, suffix, out.at(i));
       } else {
-        finish(kernel, kernel.reset(scratch), suffix, newer, out.at(i));
+        finish(fold, kernel.reset(scratch), suffix, out.at(i));
       }
     }
   }
 
   private static <S extends Serializable> void finish(
-      FrameKernel<S> kernel, S frame, S suffix, S newer, ColumnOutput out) {
-    kernel.merge(frame, suffix);
-    kernel.merge(frame, newer);
-    kernel.result(frame, out);
+      FoldState<S> fold, S frame, S suffix, ColumnOutput out) {
+    fold.kernel.merge(frame, suffix);
+    fold.kernel.merge(frame, fold.running);
+    result(fold, frame, out);
+  }
+
+  /** Makes suffixes of the frame's rows, except those that summaries can stand in for. */
+  private static <S extends Serializable> void divideFrame(FoldState<S> fold, int start, int end) {
+    FoldingFunction.Range<S> range = fold.arguments.rangeAt(start);
+    if (range == null || range.end() > end) {
+      restart(fold, end);
+    } else {
+      restart(fold, range.first() == start ? start : range.end());
+    }
+    int pairs = (fold.start - start) / 2;
+    fold.segmentSize =
+        pairs <= MIN_SEGMENT ? pairs + 1 : Math.max(MIN_SEGMENT, (int) Math.sqrt(pairs));
+    while (fold.checkpoints.size() > 1) {
+      fold.checkpoints.remove(fold.checkpoints.size() - 1);
+    }
+    int segment = 0;
+    for (; pairs >= fold.segmentSize; segment++, pairs -= fold.segmentSize) {
+      foldSegment(fold, segment, fold.segmentSize);
+      fold.checkpoints.add(fold.suffixes.set(fold.segmentSize, fold.kernel.newState()));
+    }
+    foldSegment(fold, segment, pairs);
   }
 
   /** Keeping every second suffix takes no more adds and merges, and half the states. */
-  private static <S extends Serializable> void foldSuffixes(
-      FrameKernel<S> kernel, ColumnInput in, int from, int to, List<S> suffixes) {
-    while (suffixes.size() <= (to - from) / 2) {
+  private static <S extends Serializable> void foldSegment(
+      FoldState<S> fold, int segment, int pairs) {
+    FrameKernel<S> kernel = fold.kernel;
+    List<S> suffixes = fold.suffixes;
+    ArgumentCursor tail = fold.tail;
+    while (suffixes.size() <= pairs) {
       suffixes.add(kernel.newState());
     }
-    S later = suffixes.get(0);
-    for (int k = 1, row = to - 2; row >= from; k++, row -= 2) {
+    fold.segmentStart = segment * fold.segmentSize;
+    S later = fold.checkpoints.get(segment);
+    if (later != suffixes.get(0)) {
+      suffixes.set(0, later);
+    }
+    for (int k = 1, row = fold.start - 2 * fold.segmentStart - 2; k <= pairs; k++, row -= 2) {
       S stored = suffixes.get(k);
       S suffix = kernel.reset(stored);
       if (suffix != stored) {
         suffixes.set(k, suffix);
       }
-      if (in.moveTo(row)) {
-        kernel.add(suffix, in);
+      int at = tail.seek(row);
+      if (tail.input.moveTo(at)) {
+        kernel.add(suffix, tail.input);
       }
-      if (in.moveTo(row + 1)) {
-        kernel.add(suffix, in);
+      at = tail.seek(row + 1);
+      if (tail.input.moveTo(at)) {
+        kernel.add(suffix, tail.input);
       }
       kernel.merge(suffix, later);
       later = suffix;

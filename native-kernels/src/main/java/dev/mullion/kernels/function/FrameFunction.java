@@ -2,26 +2,23 @@ package dev.mullion.kernels.function;
 
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.frame.Bounds;
+import dev.mullion.kernels.frame.NeedsGeneralPath;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A function of the values in a frame. Rows that are in every frame of a slice, but not in memory,
- * stand in as a summary.
+ * A function of the values in a frame. Rows that another task holds can stand in as a summary.
  *
  * @param <S> the summary of some consecutive rows
  */
 public non-sealed interface FrameFunction<S extends Serializable> extends WindowFunction {
   /**
-   * One result for each row of {@code bounds}. Neither summary may change.
+   * One result for each row of {@code bounds}, whose frames all lie within the given rows.
    *
-   * @param before rows that precede the given ones in every frame
-   * @param after rows that follow them in every frame
    * @throws NeedsGeneralPath if the result might not be the engine's
    */
-  Column evaluate(
-      List<Column> arguments, int rows, Bounds bounds, @Nullable S before, @Nullable S after);
+  Column evaluate(List<Column> arguments, int rows, Bounds bounds);
 
   /** The summary of {@code earlier}, which may be reused, and then the given rows. */
   S absorb(@Nullable S earlier, List<Column> arguments, int rows);

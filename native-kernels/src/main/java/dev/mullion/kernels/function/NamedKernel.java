@@ -8,8 +8,8 @@ import dev.mullion.kernels.api.Signature;
 import dev.mullion.kernels.api.SqlType;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
+import dev.mullion.kernels.column.PagedRows;
 import dev.mullion.kernels.column.ValueType;
-import dev.mullion.kernels.frame.Bounds;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
@@ -50,6 +50,8 @@ public record NamedKernel(String name, Kernel<?> kernel) implements Serializable
       return code.get();
     } catch (BytePool.OverflowException e) {
       throw e;
+    } catch (ReadFailure e) {
+      throw e.failure;
     } catch (RuntimeException | LinkageError | AssertionError e) {
       throw new KernelException(describe(name, kernel) + " failed: " + e, e);
     }
@@ -75,11 +77,11 @@ public record NamedKernel(String name, Kernel<?> kernel) implements Serializable
   }
 
   private record NamedFold<S extends Serializable>(NamedKernel named, Fold<S> fold)
-      implements FrameFunction<S> {
+      implements FoldingFunction<S> {
     @Override
-    public Column evaluate(
-        List<Column> arguments, int rows, Bounds bounds, @Nullable S before, @Nullable S after) {
-      return named.result(named.call(() -> fold.evaluate(arguments, rows, bounds, before, after)));
+    public Run start(Arguments<S> arguments) {
+      Run run = named.call(() -> fold.start(new UnnamedArguments<>(arguments)));
+      return bounds -> named.result(named.call(() -> run.evaluate(bounds)));
     }
 
     @Override
@@ -105,6 +107,35 @@ public record NamedKernel(String name, Kernel<?> kernel) implements Serializable
     @Override
     public boolean foldsAfresh() {
       return fold.foldsAfresh();
+    }
+  }
+
+  /** A failure to read rows, which is not the kernel's although its loop was running. */
+  private static final class ReadFailure extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final RuntimeException failure;
+
+    ReadFailure(RuntimeException failure) {
+      super(null, null, false, false);
+      this.failure = failure;
+    }
+  }
+
+  private record UnnamedArguments<S>(FoldingFunction.Arguments<S> arguments)
+      implements FoldingFunction.Arguments<S> {
+    @Override
+    public PagedRows.Page pageAt(int row) {
+      try {
+        return arguments.pageAt(row);
+      } catch (RuntimeException e) {
+        throw new ReadFailure(e);
+      }
+    }
+
+    @Override
+    public FoldingFunction.@Nullable Range<S> rangeAt(int row) {
+      return arguments.rangeAt(row);
     }
   }
 

@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The arguments are the value and, optionally, a default for frames with too few values.
  */
-public record Pick(long n, boolean fromEnd, boolean ignoreNulls)
-    implements FrameFunction<KeptRows> {
+public record Pick(long n, boolean fromEnd, boolean ignoreNulls) implements SelectingFunction {
   private static final int MAX_SUMMARY_ROWS = 1024;
 
   @Override

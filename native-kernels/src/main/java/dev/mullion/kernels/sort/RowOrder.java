@@ -1,6 +1,7 @@
 package dev.mullion.kernels.sort;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * A sequence of row ids, and for each the level at which it first differs from the one before it.
@@ -34,13 +35,18 @@ public final class RowOrder {
 
   /** Rows by ascending group number, in arrival order within each group. */
   public static RowOrder grouped(int[] groups, int size, int groupCount) {
-    int[] next = new int[groupCount];
+    return grouped(groups, size, IntStream.range(0, groupCount).toArray());
+  }
+
+  /** The same, with the groups in the order of the numbers in {@code sequence}. */
+  static RowOrder grouped(int[] groups, int size, int[] sequence) {
+    int[] next = new int[sequence.length];
     for (int i = 0; i < size; i++) {
       next[groups[i]]++;
     }
     char[] levels = tiedLevels(size);
     int start = 0;
-    for (int g = 0; g < groupCount; g++) {
+    for (int g : sequence) {
       int count = next[g];
       next[g] = start;
       levels[start] = 0;
@@ -71,12 +77,18 @@ public final class RowOrder {
     return levels[position];
   }
 
-  /** Where each run of rows that agree on the first {@code depth} levels starts, and the size. */
-  public int[] runStarts(int depth) {
+  /** The number of runs of rows that agree on the first {@code depth} levels. */
+  public int runCount(int depth) {
     int count = 0;
     for (int i = 0; i < size; i++) {
       count += (levels[i] - depth) >>> 31;
     }
+    return count;
+  }
+
+  /** Where each run of rows that agree on the first {@code depth} levels starts, and the size. */
+  public int[] runStarts(int depth) {
+    int count = runCount(depth);
     int[] starts = new int[count + 1];
     for (int i = 0, run = 0; i < size; i++) {
       starts[run] = i;

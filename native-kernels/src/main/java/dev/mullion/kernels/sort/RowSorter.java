@@ -1,11 +1,13 @@
 package dev.mullion.kernels.sort;
 
+import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.Rows;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class RowSorter {
   /** A string's word is this many bytes, then a byte with the length that is left, up to 8. */
   private static final int BYTES_PER_WORD = 7;
+
+  /** With fewer rows than this in a group, hashing them first saves nothing. */
+  private static final int ROWS_PER_GROUP = 2;
 
   /** As the number of pivots: every row is one. */
   private static final int ALL_ROWS = Integer.MAX_VALUE;
@@ -39,18 +44,48 @@ public final class RowSorter {
   private int pivots;
   private int lastGroupCount;
 
-  /** Brings equal keys together, in arrival order, and in ascending order of key if asked. */
-  public RowOrder group(Rows source, List<SortKey> keys, boolean ascending) {
-    if (keys.isEmpty()) {
-      return RowOrder.arrival(source.size());
+  /** Brings equal keys together, in arrival order. The groups come in no particular order. */
+  public RowOrder group(Rows source, List<SortKey> keys) {
+    if (keys.isEmpty() || !SortKey.allHashable(keys)) {
+      return sortGroups(source, keys);
     }
-    if (ascending || !SortKey.allHashable(keys)) {
-      return sort(RowOrder.arrival(source.size()), 0, source, keys, 0, ALL_ROWS);
+    int[] groups = number(SortKey.columns(keys, source), source.size());
+    return RowOrder.grouped(groups, source.size(), lastGroupCount);
+  }
+
+  /** As {@link #group}, with the groups in ascending order of their keys. */
+  public RowOrder groupAscending(Rows source, List<SortKey> keys) {
+    int size = source.size();
+    if (keys.isEmpty() || !SortKey.allHashable(keys) || lastGroupCount > size / ROWS_PER_GROUP) {
+      RowOrder sorted = sortGroups(source, keys);
+      lastGroupCount = keys.isEmpty() ? lastGroupCount : sorted.runCount(1);
+      return sorted;
     }
-    KeyTable table = new KeyTable(Math.min(lastGroupCount, source.size()));
-    int[] groups = table.number(SortKey.columns(keys, source), source.size());
+    // Hashing all rows and sorting one of each group is faster than sorting all.
+    List<Column> columns = SortKey.columns(keys, source);
+    int[] groups = number(columns, size);
+    int[] oneOfEach = new int[lastGroupCount];
+    for (int i = 0; i < size; i++) {
+      oneOfEach[groups[i]] = i;
+    }
+    int[] ascending =
+        sortGroups(
+                new Batch(size, columns).gather(oneOfEach, oneOfEach.length),
+                IntStream.range(0, keys.size()).mapToObj(k -> keys.get(k).on(k)).toList())
+            .rows();
+    return RowOrder.grouped(groups, size, ascending);
+  }
+
+  private RowOrder sortGroups(Rows source, List<SortKey> keys) {
+    RowOrder arrival = RowOrder.arrival(source.size());
+    return keys.isEmpty() ? arrival : sort(arrival, 0, source, keys, 0, ALL_ROWS);
+  }
+
+  private int[] number(List<Column> keys, int size) {
+    KeyTable table = new KeyTable(Math.min(lastGroupCount, size));
+    int[] groups = table.number(keys, size);
     lastGroupCount = table.count();
-    return RowOrder.grouped(groups, source.size(), table.count());
+    return groups;
   }
 
   /**

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.mullion.kernels.api.Output;
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.Column;
+import dev.mullion.kernels.column.PagedRows;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.frame.Bounds;
 import dev.mullion.kernels.frame.Edge;
@@ -12,8 +13,10 @@ import dev.mullion.kernels.frame.Frame;
 import dev.mullion.kernels.frame.Region;
 import dev.mullion.kernels.function.Boxed;
 import dev.mullion.kernels.function.ColumnOutput;
+import dev.mullion.kernels.function.FoldingFunction;
 import dev.mullion.kernels.function.FrameFunction;
 import dev.mullion.kernels.function.Recurrence;
+import dev.mullion.kernels.function.SelectingFunction;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -88,43 +91,71 @@ final class Trial {
             .filter(i -> Arrays.binarySearch(partitionStarts, i) >= 0 || random.nextInt(4) == 0)
             .toArray();
     Batch batch = new Batch(rows.size(), List.of());
-    return new Region(batch, batch, 0, partitionStarts, () -> peerStarts)
+    return new Region(batch, partitionStarts, () -> peerStarts)
         .bounds(swap ? new Frame(b, a) : new Frame(a, b));
   }
 
   /** The function's results for all rows at once, and then for a slice with summaries around it. */
   <S extends Serializable> List<Result> run(FrameFunction<S> function) {
-    Column whole = function.evaluate(columns(0, rows.size()), rows.size(), bounds, null, null);
+    Column whole = function.evaluate(columns(0, rows.size()), rows.size(), bounds);
     List<Result> results = results(whole, 0, rows.size(), bounds.frame().fromStart());
-    if (function.summarizes()) {
-      results.addAll(runSlice(function));
-    }
-    return results;
-  }
-
-  private <S extends Serializable> List<Result> runSlice(FrameFunction<S> function) {
     int partition = random.nextInt(partitionStarts.length - 1);
     int first = partitionStarts[partition];
     int end = partitionStarts[partition + 1];
     int from = random.nextInt(first, end);
     int to = random.nextInt(from, end) + 1;
+    if (function instanceof FoldingFunction<S> fold) {
+      results.addAll(foldSlice(fold, new int[] {first, from, to, end}));
+    } else if (function instanceof SelectingFunction selecting && function.summarizes()) {
+      results.addAll(selectInSlice(selecting, first, from, to, end));
+    }
+    return results;
+  }
+
+  /** Evaluates the second of three ranges, in two calls, as a task of a split does. */
+  private <S extends Serializable> List<Result> foldSlice(FoldingFunction<S> fold, int[] edges) {
+    List<FoldingFunction.Range<S>> ranges = new ArrayList<>();
+    for (int r = 0; r + 1 < edges.length; r++) {
+      ranges.add(
+          new FoldingFunction.Range<>(
+              edges[r], edges[r + 1], summary(fold, edges[r], edges[r + 1])));
+    }
+    FoldingFunction.Run run =
+        fold.start(
+            new FoldingFunction.Arguments<>() {
+              @Override
+              public PagedRows.Page pageAt(int row) {
+                FoldingFunction.Range<S> range = rangeAt(row);
+                return new PagedRows.Page(
+                    range.first(),
+                    new Batch(range.end() - range.first(), columns(range.first(), range.end())));
+              }
+
+              @Override
+              public FoldingFunction.Range<S> rangeAt(int row) {
+                return ranges.stream().filter(range -> row < range.end()).findFirst().orElseThrow();
+              }
+            });
+    List<Result> results = new ArrayList<>();
+    int[] calls = {edges[1], random.nextInt(edges[1], edges[2]), edges[2]};
+    for (int c = 0; c + 1 < calls.length; c++) {
+      Column slice = run.evaluate(bounds.between(calls[c], calls[c + 1]));
+      results.addAll(results(slice, calls[c], calls[c + 1], false));
+    }
+    return results;
+  }
+
+  private List<Result> selectInSlice(
+      SelectingFunction function, int first, int from, int to, int end) {
     boolean fromStart = bounds.frame().fromStart();
-    boolean toEnd =
-        !fromStart
-            && bounds.frame().toEnd()
-            && end - bounds.starts()[to - 1] > function.exactWidth();
+    boolean toEnd = !fromStart && bounds.frame().toEnd();
     int low = fromStart ? bounds.ends()[from] : bounds.starts()[from];
     int high = toEnd ? bounds.starts()[to - 1] : bounds.ends()[to - 1];
-    Bounds inside =
-        new Bounds(
-            bounds.frame(),
-            Arrays.stream(bounds.starts(), from, to).map(p -> Math.max(p, low) - low).toArray(),
-            Arrays.stream(bounds.ends(), from, to).map(p -> Math.min(p, high) - low).toArray());
     Column slice =
         function.evaluate(
             columns(low, high),
             high - low,
-            inside,
+            bounds.between(from, to).within(low, high),
             fromStart ? summary(function, first, low) : null,
             toEnd ? summary(function, high, end) : null);
     return results(slice, from, to, false);

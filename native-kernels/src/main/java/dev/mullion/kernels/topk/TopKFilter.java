@@ -171,8 +171,7 @@ public final class TopKFilter {
     Batch sized = new Batch(order.size(), List.of());
     int[] wanted =
         limit.wanted(
-            new Region(sized, sized, 0, order.runStarts(1), () -> order.runStarts(RowOrder.TIED)),
-            null);
+            new Region(sized, order.runStarts(1), () -> order.runStarts(RowOrder.TIED)), null);
     return order.select(wanted, wanted.length);
   }
 }

@@ -70,9 +70,9 @@ class RowSorterTest {
       Random random = new Random(seed * 7919L);
       Batch batch = randomBatch(random, seed);
       List<SortKey> keys = NaiveOrder.randomKeys(random, 0, 1 + random.nextInt(3));
-      assertThat(groups(sorter.group(batch, keys, false)))
+      assertThat(groups(sorter.group(batch, keys)))
           .as("seed %d", seed)
-          .isEqualTo(groups(sorter.group(batch, keys, true)));
+          .isEqualTo(groups(sorter.groupAscending(batch, keys)));
     }
   }
 

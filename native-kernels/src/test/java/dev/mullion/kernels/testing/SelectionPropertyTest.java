@@ -104,7 +104,7 @@ class SelectionPropertyTest {
         IntStream.rangeClosed(0, keys.length)
             .filter(i -> i % keys.length == 0 || keys[i] != keys[i - 1])
             .toArray();
-    return new Region(rows, rows, 0, partitionStarts, () -> peers);
+    return new Region(rows, partitionStarts, () -> peers);
   }
 
   private static long below(int[] keys, int key) {

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One operator's memory in one task: stored blocks, which spill whenever anyone needs the room, and
- * working memory, which the operator sizes to what it is granted.
+ * working memory, which the operator sizes to what it is granted, and may offer back between
+ * batches.
  */
 public final class TaskMemory extends MemoryConsumer implements Lender {
   /** Work goes on in this much even when nothing is granted, as Spark's own buffers do. */
@@ -34,6 +35,8 @@ public final class TaskMemory extends MemoryConsumer implements Lender {
   private final SpillFiles files;
   private final TaskShare share = TaskShare.ofThisTask();
   private boolean borrowing;
+  private boolean offered;
+  private boolean taken;
   private long blockBytes;
   private long workingBytes;
   private long peakBytes;
@@ -104,6 +107,19 @@ public final class TaskMemory extends MemoryConsumer implements Lender {
   }
 
   @Override
+  public synchronized void offerWorkingMemory() {
+    offered = true;
+  }
+
+  @Override
+  public synchronized boolean withdrawOffer() {
+    boolean wasTaken = taken;
+    offered = false;
+    taken = false;
+    return wasTaken;
+  }
+
+  @Override
   public void checkCancelled() {
     context.killTaskIfInterrupted();
   }
@@ -134,7 +150,14 @@ public final class TaskMemory extends MemoryConsumer implements Lender {
 
   @Override
   public synchronized long spill(long size, MemoryConsumer trigger) {
-    return spillBlocks(size);
+    long freed = spillBlocks(size);
+    // Our own operators make do with what they are granted.
+    if (freed < size && offered && workingBytes > 0 && !(trigger instanceof TaskMemory)) {
+      freed += workingBytes;
+      releaseWorkingMemory();
+      taken = true;
+    }
+    return freed;
   }
 
   private long spillBlocks(long wanted) {

@@ -1,9 +1,9 @@
 package dev.mullion.exec.plan;
 
 import dev.mullion.exec.shuffle.MullionExchange;
-import dev.mullion.exec.shuffle.Repeatability;
 import dev.mullion.exec.topk.MullionTopK;
 import dev.mullion.exec.window.MullionWindow;
+import dev.mullion.exec.window.Repeatability;
 import dev.mullion.rules.compat.Scala;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.mullion.exec.plan;
 import dev.mullion.exec.compat.MullionPlan;
 import dev.mullion.exec.function.Functions;
 import dev.mullion.exec.report.Decisions;
+import dev.mullion.exec.window.MullionResult;
 import dev.mullion.rules.Settings;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -30,7 +31,8 @@ public final class Injections {
 
               @Override
               public Rule<SparkPlan> postColumnarTransitions() {
-                return rule(plan -> Transitions.insert(RowLimits.pushDown(plan)));
+                return rule(
+                    plan -> MullionResult.above(Transitions.insert(RowLimits.pushDown(plan))));
               }
             });
     Decisions.injectInto(extensions);

@@ -1,10 +1,12 @@
 package dev.mullion.exec.plan;
 
+import dev.mullion.exec.topk.MullionTopK;
 import dev.mullion.exec.window.MullionWindow;
 import dev.mullion.rules.compat.Scala;
 import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.execution.LimitExec;
 import org.apache.spark.sql.execution.SampleExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -14,7 +16,8 @@ import org.apache.spark.sql.execution.python.AttachDistributedSequenceExec;
 /**
  * A window emits a large task's keys in no particular order, and declares none. This makes them
  * ascend where that saves the sort that Spark then adds, where rows are numbered or sampled above,
- * or where a later window of the same task breaks ties by it.
+ * where a later window of the same task breaks ties by it, or where they arrive in that order, so
+ * that the window can stream.
  */
 final class KeyOrder {
   private KeyOrder() {}
@@ -32,8 +35,9 @@ final class KeyOrder {
           : node;
     }
     if (node instanceof MullionWindow window) {
-      return Plans.mapChildren(
-          node, child -> withAscendingKeys(child, below -> !window.groupsWithin(below)));
+      return streamIfSorted(window, below -> !window.groupsWithin(below));
+    } else if (node instanceof LimitExec) {
+      return Plans.mapChildren(node, KeyOrder::streamWherePossible);
     }
     boolean seesRowOrder =
         node instanceof SampleExec
@@ -43,6 +47,28 @@ final class KeyOrder {
     return seesRowOrder
         ? Plans.mapChildren(node, child -> withAscendingKeys(child, below -> true))
         : node;
+  }
+
+  private static MullionWindow streamIfSorted(
+      MullionWindow window, Predicate<MullionWindow> ascends) {
+    SparkPlan input = withAscendingKeys(window.child(), ascends);
+    SparkPlan allRows = input instanceof MullionTopK topK ? topK.child() : input;
+    boolean streams =
+        window.delivery() != MullionWindow.Delivery.MAY_SPLIT && window.canStream(allRows);
+    return (MullionWindow)
+        (streams
+            ? Plans.mapChildren(
+                window.delivering(MullionWindow.Delivery.KEYS_ASCEND), old -> allRows)
+            : Plans.mapChildren(window, old -> input));
+  }
+
+  /** Beneath a limit, Spark's windows read no further than they must, and meet no later error. */
+  private static SparkPlan streamWherePossible(SparkPlan node) {
+    SparkPlan plan =
+        node instanceof Exchange ? node : Plans.mapChildren(node, KeyOrder::streamWherePossible);
+    MullionWindow streamed =
+        plan instanceof MullionWindow window ? streamIfSorted(window, below -> true) : null;
+    return streamed != null && streamed.streams() ? streamed : plan;
   }
 
   private static SparkPlan withAscendingKeys(SparkPlan node, Predicate<MullionWindow> isSeen) {

@@ -1,7 +1,7 @@
 package dev.mullion.exec.plan;
 
 import dev.mullion.exec.compat.MullionPlan;
-import dev.mullion.exec.shuffle.Repeatability;
+import dev.mullion.exec.window.Repeatability;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.stack.TieOrder;
 import java.util.List;

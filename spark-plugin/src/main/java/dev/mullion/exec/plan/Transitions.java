@@ -37,10 +37,16 @@ final class Transitions {
             && SQLConf.get().wholeStageEnabled();
     SparkPlan done =
         Plans.mapChildren(
-            plan,
-            child ->
-                insert(plan instanceof MullionPlan ? fromColumns(child) : child, generatesCode));
+            plan, child -> insert(readsColumns(plan) ? fromColumns(child) : child, generatesCode));
     return intoCode && done instanceof MullionWindow ? new MullionRows(done) : done;
+  }
+
+  /**
+   * A batch is computed as a whole, so one row's error would come before the groups ahead of it.
+   */
+  private static boolean readsColumns(SparkPlan node) {
+    return node instanceof MullionPlan
+        && !(node instanceof MullionWindow window && window.streams());
   }
 
   /**

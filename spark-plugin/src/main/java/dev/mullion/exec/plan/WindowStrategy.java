@@ -3,6 +3,7 @@ package dev.mullion.exec.plan;
 import dev.mullion.exec.report.Decisions;
 import dev.mullion.exec.topk.MullionTopK;
 import dev.mullion.exec.window.MullionWindow;
+import dev.mullion.exec.window.Writes;
 import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.kernel.Layout;
@@ -41,6 +42,7 @@ final class WindowStrategy extends SparkStrategy {
   @Override
   public scala.collection.immutable.List<SparkPlan> apply(LogicalPlan plan) {
     Pins.visit(plan);
+    Writes.visit(plan);
     SparkPlan planned = null;
     if (plan instanceof Window
         || (plan instanceof Filter filter && isAboveWindow(filter.child()))) {

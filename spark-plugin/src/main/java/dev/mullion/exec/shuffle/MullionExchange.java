@@ -217,10 +217,6 @@ public final class MullionExchange extends ShuffleExchangeBase implements Mullio
         });
   }
 
-  public Repeatability inputRepeatability() {
-    return Repeatability.of(child, input());
-  }
-
   @Override
   public boolean equals(@Nullable Object other) {
     return hasFieldsOf(other);

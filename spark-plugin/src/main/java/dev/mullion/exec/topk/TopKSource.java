@@ -151,10 +151,7 @@ final class TopKSource implements ChecksummedSource {
     RowOrder best =
         spec.limit()
             .prune(
-                new RowSorter().group(batch, keys, false),
-                batch,
-                order.get(0),
-                batch.size() / HOT_ONE_IN);
+                new RowSorter().group(batch, keys), batch, order.get(0), batch.size() / HOT_ONE_IN);
     if (best.size() == batch.size()) {
       batchesToPass = BATCHES_PER_LOOK;
       return batch;

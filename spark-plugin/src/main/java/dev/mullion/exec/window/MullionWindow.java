@@ -115,6 +115,24 @@ public final class MullionWindow extends UnaryPlan {
     return delivery == Delivery.KEYS_ASCEND || isGlobal();
   }
 
+  /** Whether it evaluates each group as it arrives. */
+  public boolean streams() {
+    return delivery == Delivery.KEYS_ASCEND && canStream(child());
+  }
+
+  /** Whether the groups of {@code input} arrive in the order in which they would leave. */
+  public boolean canStream(SparkPlan input) {
+    return !isGlobal()
+        && SortOrder.orderingSatisfies(
+            input.outputOrdering(), Scala.seq(ascending(Scala.list(groupKeys)).toList()))
+        && windows().groupKeysLead();
+  }
+
+  private static Stream<SortOrder> ascending(List<Expression> keys) {
+    return keys.stream()
+        .map(key -> SortOrder$.MODULE$.apply(key, Ascending$.MODULE$, Scala.seq(List.of())));
+  }
+
   public boolean isGlobal() {
     return groupKeys.isEmpty();
   }
@@ -134,6 +152,13 @@ public final class MullionWindow extends UnaryPlan {
 
   public MullionWindow delivering(Delivery wanted) {
     return with(wanted, rowLimit);
+  }
+
+  /** A copy that does not split, and reports as this window. */
+  MullionWindow keepingKeysWhole() {
+    MullionWindow copy = delivering(Delivery.BY_PARTITION);
+    copy.metrics.get(this::ownMetrics);
+    return copy;
   }
 
   /** The same window, for a parent that reads at most so many rows from each task. */
@@ -173,7 +198,7 @@ public final class MullionWindow extends UnaryPlan {
     return window;
   }
 
-  private FusedWindows windows() {
+  FusedWindows windows() {
     return FusedWindows.of(Scala.list(groupKeys), Scala.list(definitions), layerStarts);
   }
 
@@ -236,11 +261,8 @@ public final class MullionWindow extends UnaryPlan {
     if (!keysAscend() || !windows.groupKeysLead()) {
       return Scala.seq(List.of());
     }
-    Stream<SortOrder> keys =
-        windows.last().partitionKeys().stream()
-            .map(key -> SortOrder$.MODULE$.apply(key, Ascending$.MODULE$, Scala.seq(List.of())));
     return Scala.seq(
-        Stream.concat(keys, windows.last().order().stream())
+        Stream.concat(ascending(windows.last().partitionKeys()), windows.last().order().stream())
             .takeWhile(order -> order.references().subsetOf(outputSet()))
             .toList());
   }
@@ -276,7 +298,8 @@ public final class MullionWindow extends UnaryPlan {
       text.add("top-K " + topK.get().limit());
     }
     if (delivery != Delivery.BY_PARTITION) {
-      text.add(delivery == Delivery.MAY_SPLIT ? "may split" : "keys ascend");
+      text.add(
+          delivery == Delivery.MAY_SPLIT ? "may split" : streams() ? "streamed" : "keys ascend");
     }
     if (rowLimit != NO_LIMIT) {
       text.add("first " + rowLimit + " rows");
@@ -329,10 +352,23 @@ public final class MullionWindow extends UnaryPlan {
             Scala.list(output),
             Scala.orNull(topK),
             keysAscend(),
+            streams(),
             rowLimit,
             Settings.of(conf()),
             new SessionSettings(conf()),
             ownMetrics());
+    RDD<InternalRow> split;
+    try {
+      split = split(spec);
+    } catch (Exception e) {
+      // A job of the split was cancelled or failed. The next action goes without it.
+      return new FailsOnce(WindowTask.over(child().execute(), spec), e);
+    }
+    return split != null ? split : WindowTask.over(child().execute(), spec);
+  }
+
+  /** Null unless the window has hot keys and can split them. */
+  private @Nullable RDD<InternalRow> split(WindowSpec spec) {
     // Adaptive execution has run the map stage already, so looking costs nothing.
     boolean looks =
         delivery == Delivery.MAY_SPLIT
@@ -351,6 +387,6 @@ public final class MullionWindow extends UnaryPlan {
         Decisions.notSplit(describeWindows(), e.reason());
       }
     }
-    return WindowTask.over(child().execute(), spec);
+    return null;
   }
 }

@@ -85,6 +85,16 @@ final class SparkHost implements Host {
   }
 
   @Override
+  public void offerWorkingMemory() {
+    memory.offerWorkingMemory();
+  }
+
+  @Override
+  public boolean withdrawOffer() {
+    return memory.withdrawOffer();
+  }
+
+  @Override
   public GeneralPath generalPath(List<Integer> slots) {
     return generalPaths.computeIfAbsent(
         slots,

@@ -1,7 +1,6 @@
 package dev.mullion.exec.window;
 
 import dev.mullion.exec.rows.ExpressionBinder;
-import dev.mullion.exec.shuffle.Repeatability;
 import dev.mullion.kernels.block.Block;
 import dev.mullion.kernels.eval.Program;
 import dev.mullion.kernels.eval.RangeSummary;
@@ -30,6 +29,7 @@ final class SplitJobs {
   private final SparkContext context;
 
   private final Program program;
+  private final Repeatability repeatability;
   private final boolean repeatsOrder;
   private long keysSplit;
   private long ranges;
@@ -54,7 +54,8 @@ final class SplitJobs {
     this.context = context;
 
     this.program = spec.compile(new ExpressionBinder(spec.slots()));
-    this.repeatsOrder = skew.exchange().inputRepeatability() == Repeatability.SAME_ORDER;
+    this.repeatability = Repeatability.of(skew.exchange().child());
+    this.repeatsOrder = repeatability == Repeatability.SAME_ORDER;
   }
 
   RDD<InternalRow> run() throws CannotSplit {
@@ -73,8 +74,8 @@ final class SplitJobs {
   }
 
   private void checkWindows() throws CannotSplit {
-    if (skew.exchange().inputRepeatability() == Repeatability.OTHER_ROWS) {
-      throw new CannotSplit("its input is nondeterministic: a retry could give other rows");
+    if (repeatability == Repeatability.OTHER_ROWS) {
+      throw new CannotSplit("a retry of its input could give other rows");
     }
     for (int step = 0; step < program.steps().size(); step++) {
       String obstacle = Split.obstacle(program.stepAlone(step));

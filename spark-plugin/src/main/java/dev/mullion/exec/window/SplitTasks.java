@@ -90,7 +90,7 @@ record SplitTasks(WindowSpec spec, int step, boolean repeatsOrder, int wantedRan
       int tasks, Function<SparkHost, @Nullable Object> work) {
     Object result;
     try {
-      result = work.apply(new SparkHost(spec));
+      result = spec.session().during(() -> work.apply(new SparkHost(spec)));
     } catch (Exception e) {
       // The query's own errors count only if their row is read, which the unsplit window decides.
       if (!(e instanceof RowException
@@ -138,7 +138,7 @@ record SplitTasks(WindowSpec spec, int step, boolean repeatsOrder, int wantedRan
           AtomicLong arrival = new AtomicLong(ShuffledBlock.firstArrival());
           return ShuffledBlock.keyed(
               () -> {
-                BlockRouter.Routed routed = blocks.next();
+                BlockRouter.Routed routed = spec.session().during(blocks::next);
                 return routed == null
                     ? null
                     : new ShuffledBlock(
@@ -193,8 +193,7 @@ record SplitTasks(WindowSpec spec, int step, boolean repeatsOrder, int wantedRan
                                                   range, Skew.reducers(range, range + 1)),
                                               TaskContext.get()),
                                           host));
-                      return new TaskEvaluator(
-                          program, pieces, true, sliceRows(), host, host.counters());
+                      return new TaskEvaluator(program, pieces, sliceRows(), host, host.counters());
                     }),
                 Schema.of(output)));
   }

@@ -21,7 +21,11 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.jspecify.annotations.Nullable;
 
-/** What a window's tasks are sent. */
+/**
+ * What a window's tasks are sent.
+ *
+ * @param streams whether the group keys of the input ascend already
+ */
 record WindowSpec(
     List<Attribute> input,
     List<Expression> groupKeys,
@@ -30,6 +34,7 @@ record WindowSpec(
     List<Attribute> output,
     @Nullable TopK topK,
     boolean keysAscend,
+    boolean streams,
     long rowLimit,
     Settings settings,
     SessionSettings session,
@@ -45,7 +50,12 @@ record WindowSpec(
     return FusedWindows.of(groupKeys, definitions, layerStarts);
   }
 
+  /** A RANGE bound depends on the time zone, so every task and the driver must agree on it. */
   Program compile(ExpressionBinder binder) {
+    return session.during(() -> bind(binder));
+  }
+
+  private Program bind(ExpressionBinder binder) {
     FusedWindows windows = windows();
     List<Program.Step> steps = new ArrayList<>();
     for (Layer layer : windows.layers()) {

@@ -7,8 +7,9 @@ import dev.mullion.exec.rows.Schema;
 import dev.mullion.exec.shuffle.BlockWriter;
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.Source;
+import dev.mullion.kernels.eval.GroupStream;
 import dev.mullion.kernels.eval.Parking;
-import dev.mullion.kernels.eval.Piece;
+import dev.mullion.kernels.eval.Program;
 import dev.mullion.kernels.eval.TaskEvaluator;
 import java.util.List;
 import java.util.function.Function;
@@ -24,15 +25,20 @@ final class WindowTask implements Source<Batch> {
 
   private final SparkHost host;
   private final SessionSettings session;
-  private final Function<SparkHost, Source<Batch>> start;
+  private final Function<SparkHost, @Nullable TaskEvaluator> start;
+  private final long rowLimit;
   private final @Nullable SQLMetric outputRows;
   private @Nullable Source<Batch> evaluator;
 
-  /** {@code isLast} says whether the rows are the operator's output, rather than one step's. */
-  WindowTask(WindowSpec spec, boolean isLast, Function<SparkHost, Source<Batch>> start) {
+  /**
+   * {@code isLast} says whether the rows are the operator's output, rather than one step's. {@code
+   * start} gives null if there are none.
+   */
+  WindowTask(WindowSpec spec, boolean isLast, Function<SparkHost, @Nullable TaskEvaluator> start) {
     this.host = new SparkHost(spec);
     this.session = spec.session();
     this.start = start;
+    this.rowLimit = isLast ? spec.rowLimit() : Long.MAX_VALUE;
     this.outputRows = isLast ? spec.metrics().get(WindowMetrics.OUTPUT_ROWS) : null;
   }
 
@@ -47,24 +53,38 @@ final class WindowTask implements Source<Batch> {
                 Schema.of(spec.output())));
   }
 
-  private static Source<Batch> evaluate(
+  private static @Nullable TaskEvaluator evaluate(
       WindowSpec spec, scala.collection.Iterator<InternalRow> rows, SparkHost host) {
-    StoredInput input =
-        host.read(BlockWriter.blocks(rows, Schema.of(spec.input()), spec.settings()));
-    if (input.rows() == 0) {
-      return () -> null;
-    }
+    Schema schema = Schema.of(spec.input());
     int sliceRows = spec.settings().sliceRows();
+    if (spec.streams()) {
+      Program program = host.compile();
+      int pieceRows = (int) Math.max(1, Math.min(sliceRows / 2, spec.rowLimit()));
+      GroupStream groups =
+          new GroupStream(BatchIterator.batches(rows, schema), program, pieceRows, host);
+      return new TaskEvaluator(program, groups, sliceRows, host, host.counters());
+    }
+    StoredInput input = host.read(BlockWriter.blocks(rows, schema, spec.settings()));
+    if (input.rows() == 0) {
+      return null;
+    }
     boolean ascending = spec.keysAscend() || input.rows() <= (long) SMALL_TASK_SLICES * sliceRows;
-    List<Piece> pieces = ascending ? List.of(input.whole()) : input.pieces(sliceRows / 2);
-    return new TaskEvaluator(host.compile(), pieces, ascending, sliceRows, host, host.counters())
-        .stopAfter(spec.rowLimit());
+    return new TaskEvaluator(
+        ascending ? host.compile() : host.compile().withoutPresentation(),
+        ascending ? List.of(input.whole()) : input.pieces(sliceRows / 2),
+        sliceRows,
+        host,
+        host.counters());
   }
 
   @Override
   public @Nullable Batch next() {
     if (evaluator == null) {
-      evaluator = new Parking(start.apply(host), host);
+      TaskEvaluator rows = start.apply(host);
+      evaluator =
+          rows == null
+              ? () -> null
+              : new Parking(rows.stopAfter(rowLimit), rows::dropWorkingMemory, host);
     }
     Batch batch = session.during(evaluator::next);
     if (batch == null) {
