@@ -107,6 +107,36 @@ class AddedFunctionsTest {
                 .formatted(columns, rows, rows)));
   }
 
+  private static final String MANY_DOUBLES = Samples.rows(600, "hash(id % 401) / 7D * pow(10, id % 401 % 9)", "hash(id) * 1000003L * 1009");
+  private static final List<String> WIDE_FRAMES =
+      List.of(
+          "ORDER BY o, id ROWS BETWEEN 90 PRECEDING AND 9 FOLLOWING",
+          "ORDER BY o RANGE BETWEEN 250 PRECEDING AND CURRENT ROW",
+          "ORDER BY o, id",
+          "ORDER BY o, id ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING");
+
+  @Test
+  void aFloatingDistinctSumHasTheSameBitsOnEveryPath() {
+    List<String> calls = List.of("sum(DISTINCT x)", "avg(DISTINCT x)", "avg(DISTINCT y)");
+    Outcome whole = Samples.query(MANY_DOUBLES, calls, WIDE_FRAMES).runMullion();
+    Samples.assertOnKernels(whole);
+    assertThat(whole.plan().metric(Plan.WINDOW, "numOutputRows")).isEqualTo(600);
+    for (Mode mode : Mode.values()) {
+      for (boolean enabled : List.of(true, false)) {
+        Query query = Samples.query(MANY_DOUBLES, calls, WIDE_FRAMES).under(mode).with("spark.mullion.enabled", enabled);
+        assertThat(query.difference(whole, query.runMullion())).as("%s %s", mode, enabled).isEmpty();
+      }
+    }
+  }
+
+  @Test
+  void aStrictDistinctSumAddsInOrderOfFirstAppearance() {
+    String fold = "aggregate(array_distinct(collect_list(x) #), 0D, (a, b) -> a + b)";
+    assertSame(
+        Samples.query(MANY_DOUBLES, List.of("sum(DISTINCT x)"), WIDE_FRAMES).with("spark.mullion.strictFloat", true),
+        Samples.query(MANY_DOUBLES, List.of(fold), WIDE_FRAMES));
+  }
+
   @Test
   void aDistinctSumOverflowsAsASumDoes() {
     Query query =

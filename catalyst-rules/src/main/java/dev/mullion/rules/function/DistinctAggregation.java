@@ -1,5 +1,8 @@
 package dev.mullion.rules.function;
 
+import dev.mullion.kernels.holistic.DistinctTotal;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.types.DoubleType;
 import dev.mullion.rules.compat.Fields;
 import dev.mullion.rules.compat.Scala;
 import java.util.List;
@@ -20,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  * equal as they are for DISTINCT in a GROUP BY.
  *
  * @param function reads argument i from field i of a row
+ * @param foldLimit that of the {@link DistinctTotal}, if the result is a double
  */
-public record DistinctAggregation(DeclarativeAggregate function) implements Aggregation {
+public record DistinctAggregation(DeclarativeAggregate function, int foldLimit) implements Aggregation {
   @Override
   public String name() {
     return function.prettyName() + "_distinct";
@@ -39,16 +43,49 @@ public record DistinctAggregation(DeclarativeAggregate function) implements Aggr
 
   @Override
   public Accumulator start() {
+    Accumulator inner = dataType() instanceof DoubleType ? floating() : sparks();
+    List<DataType> types =
+        Scala.<Expression>list(function.children()).stream().map(Expression::dataType).toList();
+    Set<InternalRow> seen = new TreeSet<>(InterpretedOrdering.forSchema(Scala.seq(types)));
+    return new Accumulator() {
+      @Override
+      public void add(@Nullable Object[] values) {
+        if (seen.add(new GenericInternalRow(values).copy())) {
+          inner.add(values);
+        }
+      }
+
+      @Override
+      public @Nullable Object result() {
+        return inner.result();
+      }
+    };
+  }
+
+  private Accumulator floating() {
+    DistinctTotal total = new DistinctTotal(function instanceof Average, foldLimit);
+    return new Accumulator() {
+      @Override
+      public void add(@Nullable Object[] values) {
+        if (values[0] instanceof Number number) {
+          total.add(number.doubleValue());
+        }
+      }
+
+      @Override
+      public @Nullable Object result() {
+        return total.isEmpty() ? null : total.result();
+      }
+    };
+  }
+
+  private Accumulator sparks() {
     List<Expression> arguments = Scala.list(function.children());
     List<Attribute> buffer = Scala.list(function.aggBufferAttributes());
     UnaryOperator<Expression> bind = Fields.binder(buffer, arguments.size());
     List<Expression> updates =
         Scala.<Expression>list(function.updateExpressions()).stream().map(bind).toList();
     Expression result = bind.apply(function.evaluateExpression());
-    Set<InternalRow> seen =
-        new TreeSet<>(
-            InterpretedOrdering.forSchema(
-                Scala.seq(arguments.stream().map(Expression::dataType).toList())));
     // The arguments, then the function's buffer.
     @Nullable Object[] fields = new Object[arguments.size() + buffer.size()];
     InternalRow row = new GenericInternalRow(fields);
@@ -56,11 +93,8 @@ public record DistinctAggregation(DeclarativeAggregate function) implements Aggr
     return new Accumulator() {
       @Override
       public void add(@Nullable Object[] values) {
-        InternalRow key = new GenericInternalRow(values).copy();
-        if (seen.add(key)) {
-          System.arraycopy(values, 0, fields, 0, values.length);
-          store(updates, row, fields);
-        }
+        System.arraycopy(values, 0, fields, 0, values.length);
+        store(updates, row, fields);
       }
 
       @Override

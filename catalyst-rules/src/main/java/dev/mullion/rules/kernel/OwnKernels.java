@@ -36,7 +36,7 @@ final class OwnKernels {
       return null;
     } else if (call.aggregation() instanceof DistinctAggregation distinct) {
       return distinct(
-          (AggregateFunction) distinct.function().withNewChildren(call.children()), floatWidth);
+          (AggregateFunction) distinct.function().withNewChildren(call.children()), distinct.foldLimit());
     }
     HolisticFunction count = new DistinctCount();
     return new Choice(
@@ -45,12 +45,12 @@ final class OwnKernels {
         arguments);
   }
 
-  private static @Nullable Choice distinct(AggregateFunction function, int floatWidth) {
+  private static @Nullable Choice distinct(AggregateFunction function, int foldLimit) {
     List<Expression> arguments = Scala.list(function.children());
     if (function instanceof Count) {
       return new Choice("distinct-count", new DistinctCount(), arguments);
     }
-    Choice plain = AggregateKernels.choose(function, floatWidth);
+    Choice plain = AggregateKernels.choose(function, foldLimit);
     if (plain == null || !(plain.function() instanceof Fold<?> fold)) {
       return null;
     } else if (fold.kernel() instanceof RemovableKernel<?> exact) {
@@ -59,7 +59,7 @@ final class OwnKernels {
     }
     return new Choice(
         "distinct-sum",
-        new DistinctDoubleSum(function instanceof Average, floatWidth),
+        new DistinctDoubleSum(function instanceof Average, foldLimit),
         List.of(arguments.get(0), plain.arguments().get(0)));
   }
 }
