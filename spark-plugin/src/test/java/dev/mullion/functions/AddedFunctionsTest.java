@@ -177,10 +177,31 @@ class AddedFunctionsTest {
           sessionize(id, 1, 2)                                     | 1L, 1, 1, 2, 2, 2, 1, 1
           """)
   void recurrencesGiveTheirDefinedValues(String call, String values) {
+    assertValues(call + BY_TIME, values);
+  }
+
+  private static void assertValues(String call, String values) {
     Samples.assertOnKernels(
         assertSame(
-            Query.sql("SELECT id, " + call + BY_TIME + " v FROM " + EVENTS),
+            Query.sql("SELECT id, " + call + " v FROM " + EVENTS),
             Query.sql("SELECT int(i + 1) id, array(" + values + ")[int(i)] v FROM range(8) t(i)")));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          sessionize(ts, INTERVAL 30 MINUTES)             | ts DESC     | 3L, 3, 3, 3, 2, 1, NULL, 1
+          sessionize(ts, INTERVAL 1 DAY, INTERVAL 1 HOUR) | ts DESC     | 3L, 3, 2, 2, 2, 1, NULL, 1
+          sessionize(ts, INTERVAL 30 MINUTES)             | id DESC     | 3L, 3, 3, 3, 2, 1, NULL, 1
+          sessionize(date(ts), INTERVAL 1 DAY)            | k, ts DESC  | 2L, 2, 2, 2, 2, 1, NULL, 1
+          sessionize(ts, INTERVAL 30 MINUTES)             | k DESC, ts  | 1L, 1, 1, 1, 2, 3, NULL, 1
+          sessionize(id, 1, 3)                            | -id         | 2L, 2, 1, 1, 1, 1, 1, 1
+          sessionize(-id, 1, 3)                           | id DESC     | 2L, 2, 1, 1, 1, 1, 1, 1
+          """)
+  void sessionsFollowTheDirectionOfTheOrder(String call, String order, String values) {
+    assertValues(call + " OVER (PARTITION BY k ORDER BY " + order + ")", values);
   }
 
   @Test

@@ -10,12 +10,18 @@ import java.io.Serializable;
 /**
  * Numbers sessions from 1. A new one starts at a time more than {@code gap} after the previous
  * time, or more than {@code maxLength} after the session's first. A null time is in no session.
+ *
+ * @param descending whether time runs backwards, so that "after" means less
  */
 @Signature(arguments = SqlType.BIGINT, result = SqlType.BIGINT)
-public record SessionKernel(long gap, long maxLength)
+public record SessionKernel(long gap, long maxLength, boolean descending)
     implements RecurrenceKernel<SessionKernel.State> {
   /** As a {@code maxLength}: the greatest unsigned distance. */
   public static final long UNLIMITED = -1;
+
+  public SessionKernel(long gap, long maxLength) {
+    this(gap, maxLength, false);
+  }
 
   /** The current session. */
   public static final class State implements Serializable {
@@ -42,7 +48,8 @@ public record SessionKernel(long gap, long maxLength)
       out.setNull();
       return;
     }
-    long time = row.getLong(0);
+    // The complement reverses the order and keeps distances. Unlike negation, it cannot overflow.
+    long time = descending ? ~row.getLong(0) : row.getLong(0);
     if (state.number == 0
         || isBeyond(time, state.previous, gap)
         || isBeyond(time, state.first, maxLength)) {

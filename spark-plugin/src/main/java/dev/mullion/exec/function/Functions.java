@@ -1,5 +1,6 @@
 package dev.mullion.exec.function;
 
+import dev.mullion.rules.function.OrientSessions;
 import dev.mullion.exec.compat.FunctionLookup;
 import dev.mullion.kernels.function.NamedKernel;
 import dev.mullion.rules.compat.Scala;
@@ -34,6 +35,7 @@ public final class Functions {
         "_FUNC_(ts, gap[, max_length]) - The number of the row's session, from 1.",
         Recurrences::sessionize);
     extensions.injectPostHocResolutionRule(session -> new AcceptMoreWindows());
+    extensions.injectPostHocResolutionRule(session -> new OrientSessions());
     extensions.injectOptimizerRule(session -> new CountSetsInWindow());
     FunctionLookup.runBefore(extensions, ConfiguredKernels::new);
   }
