@@ -13,7 +13,7 @@ public final class Mullion {
    * Makes a kernel callable in the session, as {@code name(...) OVER (...)}.
    *
    * @throws IllegalArgumentException if the kernel's class has no {@code Signature}, or the name is
-   *     that of a built-in function
+   *     that of one of Spark's built-in functions
    */
   public static void register(SparkSession session, String name, Kernel<?> kernel) {
     NamedKernel named = new NamedKernel(name, kernel);

@@ -1,11 +1,13 @@
 package dev.mullion.rules;
 
+import dev.mullion.rules.compat.Refusal;
 import dev.mullion.rules.function.KernelNames;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.internal.SQLConf$;
@@ -77,8 +79,11 @@ public record Settings(
       try {
         return parser.apply(text.trim());
       } catch (IllegalArgumentException e) {
-        throw new IllegalArgumentException(
-            key + " accepts " + accepted + ", not '" + text + "'", e);
+        String message = key + " accepts " + accepted + ", not '" + text + "'";
+        // That setting defines functions, so it fails as their calls do.
+        throw key.equals(KERNELS.key())
+            ? Refusal.ofSetting(key, text, message + ". " + e.getMessage())
+            : new IllegalArgumentException(message, e);
       }
     }
 
@@ -104,7 +109,12 @@ public record Settings(
 
   /** Makes Spark show the settings' defaults, and refuse a bad value when it is set. */
   public static synchronized void register() {
+    SparkEnv application = SparkEnv.get();
     for (Setting<?> setting : ALL) {
+      if (application != null) {
+        // Later, Spark would hide the reason behind "Error while instantiating".
+        setting.parse(application.conf().get(setting.key(), setting.defaultText()));
+      }
       if (!SQLConf$.MODULE$.containsConfigKey(setting.key())) {
         SQLConf$.MODULE$
             .buildConf(setting.key())

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -107,7 +106,9 @@ class AddedFunctionsTest {
                 .formatted(columns, rows, rows)));
   }
 
-  private static final String MANY_DOUBLES = Samples.rows(600, "hash(id % 401) / 7D * pow(10, id % 401 % 9)", "hash(id) * 1000003L * 1009");
+  private static final String MANY_DOUBLES =
+      Samples.rows(
+          600, "hash(id % 401) / 7D * pow(10, id % 401 % 9)", "hash(id) * 1000003L * 1009");
   private static final List<String> WIDE_FRAMES =
       List.of(
           "ORDER BY o, id ROWS BETWEEN 90 PRECEDING AND 9 FOLLOWING",
@@ -123,8 +124,13 @@ class AddedFunctionsTest {
     assertThat(whole.plan().metric(Plan.WINDOW, "numOutputRows")).isEqualTo(600);
     for (Mode mode : Mode.values()) {
       for (boolean enabled : List.of(true, false)) {
-        Query query = Samples.query(MANY_DOUBLES, calls, WIDE_FRAMES).under(mode).with("spark.mullion.enabled", enabled);
-        assertThat(query.difference(whole, query.runMullion())).as("%s %s", mode, enabled).isEmpty();
+        Query query =
+            Samples.query(MANY_DOUBLES, calls, WIDE_FRAMES)
+                .under(mode)
+                .with("spark.mullion.enabled", enabled);
+        assertThat(query.difference(whole, query.runMullion()))
+            .as("%s %s", mode, enabled)
+            .isEmpty();
       }
     }
   }
@@ -133,7 +139,8 @@ class AddedFunctionsTest {
   void aStrictDistinctSumAddsInOrderOfFirstAppearance() {
     String fold = "aggregate(array_distinct(collect_list(x) #), 0D, (a, b) -> a + b)";
     assertSame(
-        Samples.query(MANY_DOUBLES, List.of("sum(DISTINCT x)"), WIDE_FRAMES).with("spark.mullion.strictFloat", true),
+        Samples.query(MANY_DOUBLES, List.of("sum(DISTINCT x)"), WIDE_FRAMES)
+            .with("spark.mullion.strictFloat", true),
         Samples.query(MANY_DOUBLES, List.of(fold), WIDE_FRAMES));
   }
 
@@ -174,6 +181,8 @@ class AddedFunctionsTest {
           sessionize(ts, INTERVAL 1 DAY, INTERVAL 1 HOUR)          | 1L, 1, 1, 2, 2, 3, NULL, 1
           sessionize(date(ts), INTERVAL 47 HOURS)                  | 1L, 1, 1, 1, 1, 2, NULL, 1
           sessionize(date(ts), make_interval(0, 0, 0, 2))          | 1L, 1, 1, 1, 1, 1, NULL, 1
+          ewma(x, nullif(0.25, 0))                                 | NULL, 8D, 8D, 7D, 6D, 4.5D, 2D, 3D
+          sessionize(id, nvl(NULL, 1), nullif(1 + 1, 0))           | 1L, 1, 1, 2, 2, 2, 1, 1
           sessionize(id, 1, 2)                                     | 1L, 1, 1, 2, 2, 2, 1, 1
           """)
   void recurrencesGiveTheirDefinedValues(String call, String values) {
@@ -300,12 +309,20 @@ class AddedFunctionsTest {
           sessionize(ts, 30) OVER (ORDER BY ts)               | not (TIMESTAMP, INT)
           sessionize(ts, INTERVAL 1 MONTH) OVER (ORDER BY ts) | day-time intervals
           sessionize(id, 1, -1) OVER (ORDER BY ts)            | max_length of sessionize
+          ewma(x, alpha => 0.5) OVER (ORDER BY ts)            | ewma takes its arguments by position
+          ewma(x, nullif(1, 1)) OVER (ORDER BY ts)            | alpha of ewma must be a constant above 0
+          ewma(x, rand()) OVER (ORDER BY ts)                  | alpha of ewma must be a constant above 0
+          ewma(x, (SELECT 0.5)) OVER (ORDER BY ts)            | alpha of ewma must be a constant above 0
+          ewma(x, double(raise_error('no'))) OVER (ORDER BY ts) | alpha of ewma
+          ewma(x, a -> a) OVER (ORDER BY ts)                  | ewma takes no lambda
+          sessionize() OVER (ORDER BY ts)                     | sessionize takes
+          sessionize(ts, make_interval(0, 0, 0, 2000000000)) OVER (ORDER BY ts) | gap of sessionize must be from 0 to 106751991 days
+          (SELECT max(id) FROM mullion_decisions(1))          | mullion_decisions takes no arguments
           stddev(DISTINCT x) OVER ()                          | DISTINCT_WINDOW_FUNCTION_UNSUPPORTED
           count(DISTINCT map(k, x)) OVER ()                   | DISTINCT_WINDOW_FUNCTION_UNSUPPORTED
           """)
   void misuseIsRefusedWithItsCause(String call, String message) {
-    assertThat(Query.sql("SELECT " + call + " FROM " + EVENTS).runMullion().error())
-        .isInstanceOf(AnalysisException.class)
-        .hasMessageContaining(message);
+    Samples.assertRefused(
+        Query.sql("SELECT " + call + " FROM " + EVENTS).runMullion().error(), message);
   }
 }

@@ -10,6 +10,7 @@ import dev.mullion.testing.SampleType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.apache.spark.sql.AnalysisException;
 
 /** Queries that apply calls to seeded rows (id, k, o, x, y) over many frames. */
 final class Samples {
@@ -75,6 +76,13 @@ final class Samples {
     assertThat(ours.plan().metric(Plan.WINDOW, "numGeneralRows"))
         .as("rows on the general path in %s", ours.plan())
         .isZero();
+  }
+
+  /** PySpark can show only an AnalysisException that has an error class. */
+  @SuppressWarnings("deprecation") // Spark 3.5 has no getCondition.
+  static void assertRefused(Throwable error, String... messageParts) {
+    assertThat(error).isInstanceOf(AnalysisException.class).hasMessageContainingAll(messageParts);
+    assertThat(((AnalysisException) error).getErrorClass()).isNotNull().doesNotContain("INTERNAL");
   }
 
   /** For calls that keep their kernels when a partition is cut into slices. */

@@ -2,6 +2,7 @@ package dev.mullion.functions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.mullion.Mullion;
 import dev.mullion.kernels.api.FrameKernel;
@@ -17,13 +18,11 @@ import dev.mullion.testing.Query;
 import dev.mullion.testing.SampleType;
 import dev.mullion.testing.Sessions;
 import java.util.List;
-import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Kernels as users write and register them. Public, as the setting's classes must be. */
 public class UserKernelTest {
@@ -185,15 +184,12 @@ public class UserKernelTest {
           Balance | join_if(1) OVER ()         | a public constructor that has no parameters
           JoinIf  | join_if(1, true) OVER ()   | takes (STRING, BOOLEAN), not (INT, BOOLEAN)
           JoinIf  | join_if('a') OVER ()       | takes (STRING, BOOLEAN), not (STRING)
+          JoinIf  | join_if('a', b => true) OVER () | by position, not by name
           JoinIf  | join_if('a', true)         | needs an OVER clause
           """)
   void aBadCallIsRefusedByName(String className, String call, String message) {
-    assertThat(
-            withKernel(Query.sql("SELECT " + call + " FROM range(2)"), className)
-                .runMullion()
-                .error())
-        .isInstanceOf(AnalysisException.class)
-        .hasMessageContainingAll("join_if", message);
+    Query query = withKernel(Query.sql("SELECT " + call + " FROM range(2)"), className);
+    Samples.assertRefused(query.runMullion().error(), "join_if", message);
   }
 
   @ParameterizedTest
@@ -219,9 +215,18 @@ public class UserKernelTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"com.x.A", "a=", "a=com.x.A,a=com.x.B", "sum=com.x.A", "a b=com.x.A"})
-  void aBadSettingIsRefusedWhenSet(String text) {
-    assertThatThrownBy(() -> sessions.mullion().conf().set(SETTING, text))
-        .hasMessageContainingAll(SETTING, text);
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          com.x.A             | is not of the form name=class
+          a=                  | is not of the form name=class
+          a=com.x.A,a=com.x.B | Kernel a is named twice
+          sum=com.x.A         | Kernel sum has the name of a built-in function
+          a b=com.x.A         | letters, digits and underscores
+          """)
+  void aBadSettingIsRefusedWhenSet(String text, String reason) {
+    Samples.assertRefused(
+        catchThrowable(() -> sessions.mullion().conf().set(SETTING, text)), SETTING, text, reason);
   }
 }

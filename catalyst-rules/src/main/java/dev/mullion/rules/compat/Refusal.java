@@ -1,31 +1,74 @@
 package dev.mullion.rules.compat;
 
 import dev.mullion.kernels.column.RowException;
+import java.util.Map;
 import org.apache.spark.QueryContext;
 import org.apache.spark.sql.AnalysisException;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.immutable.Map$;
 
-/** Refuses a query with Spark's AnalysisException, which Java takes for a checked exception. */
+/**
+ * Refuses a query with Spark's AnalysisException, which Java takes for a checked exception. Each
+ * has one of Spark's error classes, without which PySpark cannot show it.
+ *
+ * <p>No method returns. The result lets a caller write {@code throw}.
+ */
 public final class Refusal {
   private Refusal() {}
 
-  /** Never returns. The result lets a caller write {@code throw}. */
-  public static RuntimeException because(String message, @Nullable Throwable cause) {
+  /** The message names the function too. */
+  public static RuntimeException ofCall(
+      String function, String message, @Nullable Throwable cause) {
+    return raise("FAILED_FUNCTION_CALL", Map.of("funcName", function), message, cause);
+  }
+
+  public static RuntimeException ofCall(String function, String message) {
+    return ofCall(function, message, null);
+  }
+
+  public static RuntimeException ofNamedArguments(String function) {
+    return raise(
+        "NAMED_PARAMETERS_NOT_SUPPORTED",
+        Map.of("functionName", function),
+        function + " takes its arguments by position, not by name",
+        null);
+  }
+
+  public static RuntimeException ofMissingOver(String function) {
+    return raise(
+        "WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE",
+        Map.of("funcName", function),
+        function + " is a window function, and needs an OVER clause",
+        null);
+  }
+
+  public static RuntimeException ofSetting(String key, String value, String message) {
+    return raise(
+        "INVALID_CONF_VALUE.REQUIREMENT",
+        Map.of("confName", key, "confValue", value, "confRequirement", message),
+        message,
+        null);
+  }
+
+  private static RuntimeException raise(
+      String errorClass,
+      Map<String, String> parameters,
+      String message,
+      @Nullable Throwable cause) {
+    scala.collection.immutable.Map<String, String> named = Map$.MODULE$.empty();
+    for (Map.Entry<String, String> parameter : parameters.entrySet()) {
+      named = named.$plus(new scala.Tuple2<>(parameter.getKey(), parameter.getValue()));
+    }
     RowException.<RuntimeException>rethrow(
         new AnalysisException(
-            message,
+            "[" + errorClass + "] " + message,
             Option.empty(),
             Option.empty(),
             Option.apply(cause),
-            Option.empty(),
-            Map$.MODULE$.empty(),
+            Option.apply(errorClass),
+            named,
             new QueryContext[0]));
     throw new AssertionError();
-  }
-
-  public static RuntimeException because(String message) {
-    return because(message, null);
   }
 }

@@ -2,7 +2,6 @@ package dev.mullion.rules.function;
 
 import dev.mullion.kernels.holistic.DistinctTotal;
 import dev.mullion.rules.Settings;
-import org.apache.spark.sql.internal.SQLConf;
 import dev.mullion.rules.compat.Fields;
 import dev.mullion.rules.compat.Scala;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -21,6 +20,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * Runs just before Spark checks an analyzed plan, and puts aggregates that it accepts in place of
@@ -56,8 +56,10 @@ public final class AcceptMoreWindows extends Rule<LogicalPlan> {
     AggregateFunction function = aggregate.aggregateFunction();
     if (aggregate.isDistinct() && takesDistinct(function)) {
       // Settled here, because Spark's own operator must follow the setting too.
-      int foldLimit = Settings.of(SQLConf.get()).strictFloat() ? Integer.MAX_VALUE : DistinctTotal.FOLD_LIMIT;
-      Aggregation distinct = new DistinctAggregation((DeclarativeAggregate) Fields.onRow(function), foldLimit);
+      int foldLimit =
+          Settings.of(SQLConf.get()).strictFloat() ? Integer.MAX_VALUE : DistinctTotal.FOLD_LIMIT;
+      Aggregation distinct =
+          new DistinctAggregation((DeclarativeAggregate) Fields.onRow(function), foldLimit);
       return with(call, aggregate, new FrameCall(function.children(), distinct));
     } else if (!aggregate.isDistinct() && function instanceof Median median && moves(call)) {
       return with(call, aggregate, (AggregateFunction) median.replacement());

@@ -1,8 +1,6 @@
 package dev.mullion.rules.function;
 
 import dev.mullion.kernels.holistic.DistinctTotal;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
-import org.apache.spark.sql.types.DoubleType;
 import dev.mullion.rules.compat.Fields;
 import dev.mullion.rules.compat.Scala;
 import java.util.List;
@@ -14,8 +12,10 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.InterpretedOrdering;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DoubleType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param function reads argument i from field i of a row
  * @param foldLimit that of the {@link DistinctTotal}, if the result is a double
  */
-public record DistinctAggregation(DeclarativeAggregate function, int foldLimit) implements Aggregation {
+public record DistinctAggregation(DeclarativeAggregate function, int foldLimit)
+    implements Aggregation {
   @Override
   public String name() {
     return function.prettyName() + "_distinct";

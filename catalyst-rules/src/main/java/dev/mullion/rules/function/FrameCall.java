@@ -34,7 +34,7 @@ public final class FrameCall extends DeclarativeAggregate implements OwnCall {
   }
 
   RuntimeException needsOver() {
-    return Refusal.because(prettyName() + " is a window function, and needs an OVER clause");
+    return Refusal.ofMissingOver(prettyName());
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.mullion.rules.function;
 import dev.mullion.kernels.api.RecurrenceKernel;
 import dev.mullion.kernels.api.SqlType;
 import dev.mullion.kernels.function.NamedKernel;
-import dev.mullion.rules.compat.Refusal;
 import dev.mullion.rules.compat.Scala;
 import java.util.Arrays;
 import java.util.List;
@@ -25,15 +24,12 @@ import scala.Option;
 public final class KernelCalls {
   private KernelCalls() {}
 
-  public static Expression of(NamedKernel kernel, List<Expression> arguments) {
+  public static Expression of(NamedKernel kernel, Arguments given) {
     SqlType[] types = kernel.signature().arguments();
+    List<Expression> arguments = given.values();
     if (arguments.size() != types.length || !accepts(types, arguments)) {
-      throw Refusal.because(
-          "Kernel %s takes (%s), not (%s)"
-              .formatted(
-                  kernel.name(),
-                  Arrays.stream(types).map(SqlType::name).collect(Collectors.joining(", ")),
-                  describe(arguments)));
+      throw given.mismatch(
+          Arrays.stream(types).map(SqlType::name).collect(Collectors.joining(", ", "(", ")")));
     }
     return unchecked(
         kernel,
@@ -48,10 +44,6 @@ public final class KernelCalls {
     return kernel.kernel() instanceof RecurrenceKernel
         ? new RecurrenceCall(Scala.seq(arguments), aggregation)
         : new FrameCall(Scala.seq(arguments), aggregation);
-  }
-
-  static String describe(List<Expression> arguments) {
-    return arguments.stream().map(a -> a.dataType().sql()).collect(Collectors.joining(", "));
   }
 
   static Expression cast(Expression value, DataType type) {

@@ -20,9 +20,7 @@ public final class KernelNames {
           "A kernel's name is letters, digits and underscores, not '" + name + "'");
     }
     // Whether it would hide the built-in function or be hidden by it depends on the Spark line.
-    if (lower.equals(Recurrences.EWMA)
-        || lower.equals(Recurrences.SESSIONIZE)
-        || FunctionRegistry$.MODULE$.expressions().contains(lower)) {
+    if (FunctionRegistry$.MODULE$.expressions().contains(lower)) {
       throw new IllegalArgumentException("Kernel " + name + " has the name of a built-in function");
     }
     return lower;
@@ -33,10 +31,10 @@ public final class KernelNames {
     Map<String, String> classes = new HashMap<>();
     for (String entry : text.isEmpty() ? new String[0] : text.split(",", -1)) {
       String[] sides = entry.split("=", -1);
-      if (sides.length != 2
-          || sides[1].isBlank()
-          || classes.put(check(sides[0].trim()), sides[1].trim()) != null) {
-        throw new IllegalArgumentException("'" + entry + "' is not a new name and a class");
+      if (sides.length != 2 || sides[1].isBlank()) {
+        throw new IllegalArgumentException("'" + entry + "' is not of the form name=class");
+      } else if (classes.put(check(sides[0].trim()), sides[1].trim()) != null) {
+        throw new IllegalArgumentException("Kernel " + sides[0].trim() + " is named twice");
       }
     }
     return classes;

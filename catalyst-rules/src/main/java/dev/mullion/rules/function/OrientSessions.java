@@ -26,7 +26,8 @@ public final class OrientSessions extends Rule<LogicalPlan> {
         Scala.everywhere(
             node ->
                 node instanceof Window window && node.resolved()
-                    ? node.mapExpressions(column -> Scala.transformUp(column, e -> orient(e, window)))
+                    ? node.mapExpressions(
+                        column -> Scala.transformUp(column, e -> orient(e, window)))
                     : node));
   }
 
@@ -36,9 +37,12 @@ public final class OrientSessions extends Rule<LogicalPlan> {
         && call.aggregation() instanceof KernelAggregation aggregation
         && aggregation.kernel().kernel() instanceof SessionKernel kernel
         && window.orderSpec().nonEmpty()) {
-      SessionKernel oriented = new SessionKernel(kernel.gap(), kernel.maxLength(), descends(call.children().head(), window));
+      SessionKernel oriented =
+          new SessionKernel(
+              kernel.gap(), kernel.maxLength(), descends(call.children().head(), window));
       return new WindowExpression(
-          KernelCalls.unchecked(new NamedKernel(aggregation.name(), oriented), Scala.list(call.children())),
+          KernelCalls.unchecked(
+              new NamedKernel(aggregation.name(), oriented), Scala.list(call.children())),
           over.windowSpec());
     }
     return expression;
@@ -73,7 +77,9 @@ public final class OrientSessions extends Rule<LogicalPlan> {
   }
 
   private static Expression inline(Expression value, Map<ExprId, Expression> definitions) {
-    return Scala.transformUp(value, e -> e instanceof Attribute column ? definitions.getOrDefault(column.exprId(), e) : e);
+    return Scala.transformUp(
+        value,
+        e -> e instanceof Attribute column ? definitions.getOrDefault(column.exprId(), e) : e);
   }
 
   private static boolean isNegated(Expression value) {

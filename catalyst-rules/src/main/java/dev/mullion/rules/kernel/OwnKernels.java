@@ -36,7 +36,8 @@ final class OwnKernels {
       return null;
     } else if (call.aggregation() instanceof DistinctAggregation distinct) {
       return distinct(
-          (AggregateFunction) distinct.function().withNewChildren(call.children()), distinct.foldLimit());
+          (AggregateFunction) distinct.function().withNewChildren(call.children()),
+          distinct.foldLimit());
     }
     HolisticFunction count = new DistinctCount();
     return new Choice(

@@ -1,6 +1,5 @@
 package dev.mullion.kernels.testing;
 
-import java.math.BigDecimal;
 import static dev.mullion.kernels.testing.Property.DECLINE;
 import static dev.mullion.kernels.testing.Property.DOUBLES;
 import static dev.mullion.kernels.testing.Property.FRACTIONS;
@@ -25,6 +24,7 @@ import dev.mullion.kernels.holistic.HolisticFunction;
 import dev.mullion.kernels.holistic.MostFrequent;
 import dev.mullion.kernels.holistic.OrdinaryFloats;
 import dev.mullion.kernels.holistic.Percentiles;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -135,9 +135,13 @@ class HolisticPropertyTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void floatingDistinctSums(boolean average) {
-    List<Double> ties = LongStream.range(0, 30).mapToObj(i -> (1 - i % 3 * 2) * Math.scalb(1.0, (int) i * 53 % 159 - (int) i / 3)).toList();
+    List<Double> ties =
+        LongStream.range(0, 30)
+            .mapToObj(i -> (1 - i % 3 * 2) * Math.scalb(1.0, (int) i * 53 % 159 - (int) i / 3))
+            .toList();
     List<Double> tiny = SMALL.stream().map(i -> i * i * i * (Double.MIN_NORMAL / 9999)).toList();
-    List<Double> huge = with(FRACTIONS.stream().map(x -> x * 3e307).toList(), Double.MAX_VALUE, Double.MIN_VALUE);
+    List<Double> huge =
+        with(FRACTIONS.stream().map(x -> x * 3e307).toList(), Double.MAX_VALUE, Double.MIN_VALUE);
     for (List<Double> values : List.of(OUTLIERS, DOUBLES, ties, tiny, huge)) {
       new Property(withArgumentTwice(new DistinctDoubleSum(average, 8)), values)
           .matches(frame -> total(distinct(frame, Double.class), average));
@@ -149,7 +153,13 @@ class HolisticPropertyTest {
       return FoldPropertyTest.sum(values, average);
     }
     double special = values.stream().filter(x -> !Double.isFinite(x)).reduce(0.0, Double::sum);
-    double sum = special != 0 ? special : values.stream().map(BigDecimal::new).reduce(BigDecimal.ZERO, BigDecimal::add).doubleValue();
+    double sum =
+        special != 0
+            ? special
+            : values.stream()
+                .map(BigDecimal::new)
+                .reduce(BigDecimal.ZERO, BigDecimal::add)
+                .doubleValue();
     return average ? sum / values.size() : sum;
   }
 

@@ -42,7 +42,7 @@ final class ConfiguredKernels implements Runnable {
   private synchronized NamedKernel load(String name) {
     String className = classNames().get(name);
     if (className == null) {
-      throw Refusal.because("Kernel " + name + " is no longer in spark.mullion.kernels");
+      throw Refusal.ofCall(name, "Kernel " + name + " is no longer in spark.mullion.kernels");
     }
     try {
       Class<?> type = Class.forName(className, true, Utils.getContextOrSparkClassLoader());
@@ -56,8 +56,8 @@ final class ConfiguredKernels implements Runnable {
       }
       return new NamedKernel(name, kernel);
     } catch (ReflectiveOperationException | LinkageError | IllegalArgumentException e) {
-      throw Refusal.because(
-          "Kernel " + name + " cannot be loaded from " + className + ": " + reason(e), e);
+      throw Refusal.ofCall(
+          name, "Kernel " + name + " cannot be loaded from " + className + ": " + reason(e), e);
     }
   }
 

@@ -2,7 +2,6 @@ package dev.mullion.exec.plan;
 
 import dev.mullion.exec.compat.MullionPlan;
 import dev.mullion.exec.function.Functions;
-import dev.mullion.exec.report.Decisions;
 import dev.mullion.rules.Settings;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -33,7 +32,6 @@ public final class Injections {
                 return rule(plan -> Transitions.insert(RowLimits.pushDown(plan)));
               }
             });
-    Decisions.injectInto(extensions);
     Functions.injectInto(extensions);
   }
 

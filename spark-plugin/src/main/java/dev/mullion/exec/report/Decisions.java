@@ -2,6 +2,7 @@ package dev.mullion.exec.report;
 
 import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;
+import dev.mullion.rules.function.Arguments;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -9,10 +10,7 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.SparkSessionExtensions;
-import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation$;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
@@ -22,12 +20,10 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import scala.Tuple3;
 
 /** What was rewritten or declined lately in each session, for {@code mullion_decisions()}. */
 public final class Decisions {
   private static final Logger LOG = LoggerFactory.getLogger(Decisions.class);
-  private static final String FUNCTION = "mullion_decisions";
   private static final int KEPT = 200;
   private static final int MAX_TEXT = 4000;
 
@@ -81,17 +77,9 @@ public final class Decisions {
     return text.length() <= MAX_TEXT ? text : text.substring(0, MAX_TEXT) + "...";
   }
 
-  public static void injectInto(SparkSessionExtensions extensions) {
-    extensions.injectTableFunction(
-        new Tuple3<>(
-            new FunctionIdentifier(FUNCTION),
-            new ExpressionInfo(Decisions.class.getName(), FUNCTION),
-            arguments -> table(arguments.size())));
-  }
-
-  private static synchronized LogicalPlan table(int arguments) {
-    if (arguments > 0) {
-      throw new IllegalArgumentException(FUNCTION + " takes no arguments");
+  public static synchronized LogicalPlan table(Arguments arguments) {
+    if (!arguments.values().isEmpty()) {
+      throw arguments.mismatch("no arguments");
     }
     StructType schema =
         new StructType()
