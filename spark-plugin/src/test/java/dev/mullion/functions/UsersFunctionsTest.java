@@ -186,7 +186,7 @@ public class UsersFunctionsTest {
     sessions.execute(
         "CREATE FUNCTION ewma" + AS_CLASS,
         "CREATE VIEW counted AS SELECT ewma(id) n FROM range(2)",
-        "CREATE VIEW recounted AS SELECT ewma(n) FROM counted",
+        "CREATE VIEW recounted AS SELECT ewma(n) m FROM counted",
         "CREATE TEMPORARY VIEW briefly AS SELECT ewma(id) n FROM range(3)");
     Sessions later = Sessions.isolated().execute("USE users");
     assertThat(later.mullion().range(4).select(call_function("ewma", col("id"))).first().getLong(0))
