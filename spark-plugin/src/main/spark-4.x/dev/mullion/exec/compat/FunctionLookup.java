@@ -50,8 +50,8 @@ public final class FunctionLookup extends Rule<LogicalPlan> {
     tables.forEach(f -> extensions.injectTableFunction(new Tuple3<>(hidden(f), f.info(), f::call)));
     List<OwnFunction<?>> all = new ArrayList<>(scalars);
     all.addAll(tables);
-    extensions.injectHintResolutionRule(
-        session -> new FunctionLookup(session, all, preparations.apply(session)));
+    HintRules.inject(
+        extensions, session -> new FunctionLookup(session, all, preparations.apply(session)));
     // A name given by IDENTIFIER(...) appears only during resolution.
     extensions.injectResolutionRule(session -> new FunctionLookup(session, all, () -> {}));
   }

@@ -8,7 +8,7 @@ import java.util.function.BiConsumer;
 import org.apache.commons.lang3.ClassUtils;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 
-/** Watches what a session parses. On this line, no analyzer hook runs before function lookup. */
+/** Watches what a session parses, where no analyzer hook runs before function lookup. */
 final class ParserHook {
   private ParserHook() {}
 
