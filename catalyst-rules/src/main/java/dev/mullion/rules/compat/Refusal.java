@@ -6,6 +6,7 @@ import org.apache.spark.QueryContext;
 import org.apache.spark.sql.AnalysisException;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
+import scala.Tuple2;
 import scala.collection.immutable.Map$;
 
 /**
@@ -56,10 +57,8 @@ public final class Refusal {
       Map<String, String> parameters,
       String message,
       @Nullable Throwable cause) {
-    scala.collection.immutable.Map<String, String> named = Map$.MODULE$.empty();
-    for (Map.Entry<String, String> parameter : parameters.entrySet()) {
-      named = named.$plus(new scala.Tuple2<>(parameter.getKey(), parameter.getValue()));
-    }
+    var named = Map$.MODULE$.<String, String>newBuilder();
+    parameters.forEach((name, value) -> named.$plus$eq(new Tuple2<>(name, value)));
     RowException.<RuntimeException>rethrow(
         new AnalysisException(
             "[" + errorClass + "] " + message,
@@ -67,7 +66,7 @@ public final class Refusal {
             Option.empty(),
             Option.apply(cause),
             Option.apply(errorClass),
-            named,
+            named.result(),
             new QueryContext[0]));
     throw new AssertionError();
   }
