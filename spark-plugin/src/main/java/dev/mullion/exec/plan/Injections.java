@@ -2,7 +2,6 @@ package dev.mullion.exec.plan;
 
 import dev.mullion.exec.compat.MullionPlan;
 import dev.mullion.exec.function.Functions;
-import dev.mullion.exec.report.Decisions;
 import dev.mullion.exec.window.MullionResult;
 import dev.mullion.rules.Settings;
 import java.util.function.UnaryOperator;
@@ -35,7 +34,6 @@ public final class Injections {
                     plan -> MullionResult.above(Transitions.insert(RowLimits.pushDown(plan))));
               }
             });
-    Decisions.injectInto(extensions);
     Functions.injectInto(extensions);
   }
 
