@@ -33,6 +33,10 @@ public final class BlockEncoder {
   private int[] entries = new int[0];
   private int[] localCodes = new int[0];
 
+  long retainedBytes() {
+    return out.data().length + 28L * present.length + 4L * localCodes.length;
+  }
+
   /** Encodes rows {@code [from, to)} in small blocks, of at most {@code blockRows}. */
   public List<Block> encode(Batch batch, int from, int to, int blockRows) {
     List<Block> blocks = new ArrayList<>();

@@ -2,6 +2,7 @@ package dev.mullion.kernels.block;
 
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BatchBuffer;
+import dev.mullion.kernels.column.Capacity;
 import dev.mullion.kernels.column.Rows;
 import dev.mullion.kernels.column.Source;
 import dev.mullion.kernels.column.ValueType;
@@ -33,14 +34,21 @@ public final class BlockRouter {
   }
 
   public long retainedBytes() {
-    return rows.retainedBytes() + 4L * targets.length;
+    return rows.retainedBytes() + 4L * targets.length + encoder.retainedBytes();
+  }
+
+  /** See {@link BatchBuffer#bytesAfter}. */
+  public long bytesAfter(int count) {
+    return rows.bytesAfter(count)
+        + 4 * Capacity.after(targets.length, (long) size() + count)
+        + encoder.retainedBytes();
   }
 
   /** Adds rows {@code [from, to)}. */
   public void add(Rows batch, int[] batchTargets, int from, int to) {
     int size = rows.size() + to - from;
     if (size > targets.length) {
-      targets = Arrays.copyOf(targets, Math.max(size, 2 * targets.length));
+      targets = Arrays.copyOf(targets, Math.toIntExact(Capacity.after(targets.length, size)));
     }
     System.arraycopy(batchTargets, from, targets, rows.size(), to - from);
     rows.append(batch, from, to - from);
@@ -64,9 +72,9 @@ public final class BlockRouter {
         while (ends[target] == position) {
           target++;
         }
-        int count = Math.min(blockRows, ends[target] - position);
-        position += count;
-        return new Routed(target, encoder.encode(batch, position - count, count));
+        int from = position;
+        position = batch.copyEnd(from, from + Math.min(blockRows, ends[target] - from));
+        return new Routed(target, encoder.encode(batch, from, position - from));
       }
     };
   }

@@ -1,6 +1,5 @@
 package dev.mullion.kernels.column;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -8,7 +7,19 @@ import java.util.stream.IntStream;
 public record Batch(int size, List<Column> columns) implements Rows {
   public static final Batch EMPTY = new Batch(0, List.of());
 
-  private static final long MAX_COPY_BYTES = 16 << 20;
+  /**
+   * The most bytes that are copied in one step, unless a single row has more. Every slot of an
+   * executor may hold a few such copies that Spark's memory manager does not know of.
+   */
+  public static final int MAX_BYTES = 1 << 20;
+
+  /** Buffers that are kept for the next batch may take this much when no memory is granted. */
+  public static final int MAX_IDLE_BYTES = 4 * MAX_BYTES;
+
+  /** The most rows of so many columns whose words fit {@link #MAX_BYTES}. At least one. */
+  public static int maxRows(int width) {
+    return Math.max(1, MAX_BYTES / Long.BYTES / Math.max(1, width));
+  }
 
   @Override
   public Column column(int index) {
@@ -28,28 +39,37 @@ public record Batch(int size, List<Column> columns) implements Rows {
   }
 
   /**
-   * Where to end a copy of rows {@code [from, to)} so that it stays small. Columns may share their
-   * bytes, and a copy has them once for each.
+   * Where to end a copy of rows {@code [from, to)} so that neither its words, nor the strings that
+   * follow its first row, exceed {@link #MAX_BYTES}. Columns may share their bytes, and a copy has
+   * them once for each.
    */
   public int copyEnd(int from, int to) {
-    long affordable = MAX_COPY_BYTES / Long.BYTES / Math.max(1, columns.size());
-    int end = (int) Math.min(to, from + Math.max(1, affordable));
-    Column[] texts =
-        columns.stream().filter(column -> column.type() == ValueType.BYTES).toArray(Column[]::new);
-    if (Arrays.stream(texts).mapToLong(text -> text.pool().usedBytes()).sum() <= MAX_COPY_BYTES) {
+    int end = from + Math.min(to - from, maxRows(columns.size()));
+    if (maxStringBytes(end - from) <= MAX_BYTES) {
       return end;
     }
+    Column[] texts =
+        columns.stream().filter(column -> column.type() == ValueType.BYTES).toArray(Column[]::new);
     long bytes = 0;
     for (int row = from + 1; row < end; row++) {
       for (Column text : texts) {
         long[] codes = text.values();
         bytes += codes[row] == codes[row - 1] ? 0 : text.pool().length((int) codes[row]);
       }
-      if (bytes > MAX_COPY_BYTES) {
+      if (bytes > MAX_BYTES) {
         return row;
       }
     }
     return end;
+  }
+
+  /** No copy of so many of the rows has more bytes of strings. It reads no row. */
+  public long maxStringBytes(int rows) {
+    long bytes = 0;
+    for (Column column : columns) {
+      bytes += column.type() == ValueType.BYTES ? column.pool().maxBytesOf(rows) : 0;
+    }
+    return bytes;
   }
 
   /** The first {@code count} columns of {@code rows}. */

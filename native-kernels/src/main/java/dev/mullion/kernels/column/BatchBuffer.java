@@ -1,6 +1,7 @@
 package dev.mullion.kernels.column;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
 /** Builds a {@link Batch} by appending, and can be filled again without allocating. */
@@ -11,6 +12,8 @@ public final class BatchBuffer {
 
   public BatchBuffer(List<ValueType> types) {
     columns = types.stream().map(type -> new ColumnBuffer(type, 0)).toArray(ColumnBuffer[]::new);
+    int stringColumns = Collections.frequency(types, ValueType.BYTES);
+    Arrays.stream(columns).forEach(column -> column.shareInterning(stringColumns));
   }
 
   /** See {@link ColumnBuffer#limitBytes()}. The limit is for all columns together. */
@@ -93,6 +96,18 @@ public final class BatchBuffer {
     long bytes = 0;
     for (ColumnBuffer column : columns) {
       bytes += 8L * size + column.pool().usedBytes();
+    }
+    return bytes;
+  }
+
+  /**
+   * What {@link #retainedBytes} will be after so many more rows like those so far. Arrays double,
+   * so a few rows can take as much as all before them.
+   */
+  public long bytesAfter(int rows) {
+    long bytes = 8 * Capacity.after(spare.length, (long) size + rows);
+    for (ColumnBuffer column : columns) {
+      bytes += column.bytesAfter(size, rows);
     }
     return bytes;
   }

@@ -30,6 +30,7 @@ public final class BytePool {
   private int[] offsets = new int[16];
   private int count = 1;
   private int limit = MAX_BYTES;
+  private int longest;
   private long[] hashes = new long[0];
   private int hashed;
   // The first entry that is not empty, and what it shares with those before prefixChecked.
@@ -73,12 +74,25 @@ public final class BytePool {
     return data.length + 4L * offsets.length + 8L * hashes.length;
   }
 
+  /** What {@link #retainedBytes} will be once so many entries, of so many bytes, are added. */
+  public long bytesAfter(int entries, long bytes) {
+    return Capacity.after(data.length, usedBytes() + bytes + SHORT_BYTES)
+        + 4 * Capacity.after(offsets.length, count + 1L + entries)
+        + 8L * hashes.length;
+  }
+
+  /** No choice of so many distinct entries has more bytes. */
+  long maxBytesOf(int entries) {
+    return Math.min(usedBytes(), (long) entries * longest);
+  }
+
   /** Adds an entry whose bytes the caller then writes at its {@link #offset} in {@link #data}. */
   public int allocate(int length) {
     if (usedBytes() > limit) {
       throw new OverflowException();
     }
     reserve(1, length);
+    longest = Math.max(longest, length);
     offsets[count + 1] = offsets[count] + length;
     return count++;
   }
@@ -115,11 +129,15 @@ public final class BytePool {
     reserve(entries, 0);
     int start = usedBytes();
     long end = start;
+    // No less than the greatest length, and cheaper to find.
+    long lengthBits = 0;
     for (int i = 0; i < entries; i++) {
+      lengthBits |= lengths[i];
       end += lengths[i];
       offsets[count + 1 + i] = (int) end;
     }
     reserve(entries, end - start);
+    longest = Math.max(longest, (int) lengthBits);
     count += entries;
     return (int) end - start;
   }
@@ -134,6 +152,7 @@ public final class BytePool {
       offsets[first + i] = start + source.offsets[i];
     }
     count += source.count;
+    longest = Math.max(longest, source.longest);
     return first;
   }
 
@@ -165,6 +184,7 @@ public final class BytePool {
       if (moved[code] != 0) {
         System.arraycopy(data, start, data, offsets[count], end - start);
         offsets[count + 1] = offsets[count] + end - start;
+        longest = Math.max(longest, end - start);
         moved[code] = count++;
       }
     }
@@ -175,6 +195,7 @@ public final class BytePool {
 
   public void clear() {
     count = 1;
+    longest = 0;
     identity = 0;
     hashed = 0;
     prefixEntry = 0;

@@ -8,12 +8,16 @@ public final class ColumnBuffer {
   /** Past this many distinct strings, looking for repeats costs more than it saves. */
   private static final int MAX_INTERNED = 8192;
 
+  /** For all columns of a batch together, whose tables would otherwise outweigh the rows. */
+  private static final int MAX_INTERNED_IN_BATCH = 8 * MAX_INTERNED;
+
   private static final int MAX_RESULT_BYTES = 16 << 20;
 
   private final ValueType type;
   private final BytePool pool = new BytePool();
   private final Interner interner = new Interner(pool);
   private final EntryMemo copiedCodes = new EntryMemo();
+  private int maxInterned = MAX_INTERNED;
   private long[] values;
   private boolean @Nullable [] nulls;
   private long @Nullable [] excess;
@@ -34,6 +38,10 @@ public final class ColumnBuffer {
   ColumnBuffer limitBytes(int sharers) {
     pool.limit(MAX_RESULT_BYTES / sharers);
     return this;
+  }
+
+  void shareInterning(int stringColumns) {
+    maxInterned = Math.min(MAX_INTERNED, MAX_INTERNED_IN_BATCH / Math.max(1, stringColumns));
   }
 
   public ValueType type() {
@@ -66,7 +74,7 @@ public final class ColumnBuffer {
 
   public void ensure(int capacity) {
     if (capacity > values.length) {
-      int grown = Math.max(capacity, 2 * values.length);
+      int grown = Math.toIntExact(Capacity.after(values.length, capacity));
       values = Arrays.copyOf(values, grown);
       nulls = nulls == null ? null : Arrays.copyOf(nulls, grown);
       excess = excess == null ? null : Arrays.copyOf(excess, grown);
@@ -120,7 +128,7 @@ public final class ColumnBuffer {
     boolean isDictionary = copiedCodes.knows(sourcePool);
     int[] copied = copiedCodes.of(sourcePool);
 
-    if (!isDictionary && pool.count() > MAX_INTERNED && sourcePool.count() <= count + 1) {
+    if (!isDictionary && pool.count() > maxInterned && sourcePool.count() <= count + 1) {
       int shift = pool.addAll(sourcePool);
       for (int i = 0; i < count; i++) {
         long code = codes[from + i];
@@ -134,7 +142,7 @@ public final class ColumnBuffer {
       if (copied[code] == 0) {
         copied[code] =
             1
-                + (pool.count() > MAX_INTERNED
+                + (pool.count() > maxInterned
                     ? pool.add(sourcePool, code)
                     : interner.intern(sourcePool, code));
       }
@@ -160,7 +168,7 @@ public final class ColumnBuffer {
       pool.retain(values, rows.length);
       interner.forget();
       copiedCodes.forget();
-      for (int code = 1; code < pool.count() && pool.count() <= MAX_INTERNED; code++) {
+      for (int code = 1; code < pool.count() && pool.count() <= maxInterned; code++) {
         interner.intern(pool, code);
       }
     }
@@ -222,8 +230,24 @@ public final class ColumnBuffer {
   }
 
   public long retainedBytes() {
-    return (excess == null ? 9L : 17L) * values.length
-        + interner.retainedBytes()
+    return bytesPerRow() * values.length + interner.retainedBytes() + copiedCodes.retainedBytes();
+  }
+
+  /** See {@link BatchBuffer#bytesAfter}. The buffer has {@code size} rows. */
+  long bytesAfter(int size, int rows) {
+    long words = bytesPerRow() * Capacity.after(values.length, (long) size + rows);
+    if (type != ValueType.BYTES) {
+      return words;
+    }
+    double share = (double) rows / Math.max(1, size);
+    int entries = (int) Math.min(rows, share * pool.count());
+    return words
+        + pool.bytesAfter(entries, (long) Math.min(Batch.MAX_BYTES, share * pool.usedBytes()))
+        + interner.tableBytesAfter(Math.max(0, Math.min(entries, maxInterned - pool.count())))
         + copiedCodes.retainedBytes();
+  }
+
+  private long bytesPerRow() {
+    return excess == null ? 9 : 17;
   }
 }

@@ -50,6 +50,15 @@ public final class Interner {
     return 8L * slots.length + pool.retainedBytes();
   }
 
+  /** The bytes of the table, without its pool, once so many more strings are interned. */
+  public long tableBytesAfter(int strings) {
+    long capacity = slots.length;
+    while (2 * (count + (long) strings) > capacity) {
+      capacity *= 4;
+    }
+    return 8 * capacity;
+  }
+
   private void grow(int capacity) {
     long[] old = slots;
     slots = new long[capacity];

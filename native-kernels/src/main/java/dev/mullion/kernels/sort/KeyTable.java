@@ -5,8 +5,10 @@ import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.EntryMemo;
 import dev.mullion.kernels.column.Hashes;
 import dev.mullion.kernels.column.Interner;
+import dev.mullion.kernels.column.ValueType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * so far with one word.
  */
 public final class KeyTable {
+  /** The arrays that {@link #number} makes for one call. */
+  private static final int SCRATCH_BYTES_PER_ROW = 16;
+
   private final List<PairTable> steps = new ArrayList<>();
   private final BytePool stringPool = new BytePool();
   private final Interner strings = new Interner(stringPool);
@@ -28,7 +33,7 @@ public final class KeyTable {
   }
 
   /** Knowing about how many keys there are saves growing in steps. */
-  KeyTable(int expectedKeys) {
+  public KeyTable(int expectedKeys) {
     this.expectedKeys = expectedKeys;
   }
 
@@ -41,6 +46,39 @@ public final class KeyTable {
     return strings.retainedBytes()
         + internedByColumn.stream().mapToLong(EntryMemo::retainedBytes).sum()
         + steps.stream().mapToLong(step -> 8L * step.slots.length).sum();
+  }
+
+  /**
+   * The most that the table and the arrays of one call take once it has numbered so many more rows,
+   * which may all have new keys. A new table allocates next to nothing, so it can be asked too.
+   *
+   * @param key the types of the key's columns
+   * @param stringBytes the bytes of the rows' strings in those columns
+   */
+  public long bytesAfter(List<ValueType> key, int rows, long stringBytes) {
+    int stringColumns = Collections.frequency(key, ValueType.BYTES);
+    int newStrings = (int) Math.min(Integer.MAX_VALUE, (long) stringColumns * rows);
+    long bytes =
+        (long) SCRATCH_BYTES_PER_ROW * rows
+            // Entries come one at a time, so the pool may end at twice their size.
+            + stringPool.bytesAfter(
+                (int) Math.min(Integer.MAX_VALUE, 2L * newStrings), 2 * stringBytes)
+            + 2 * strings.tableBytesAfter(newStrings)
+            + internedByColumn.stream().mapToLong(EntryMemo::retainedBytes).sum()
+            + 6L * newStrings;
+    int words =
+        key.size() == 1 && stringColumns == 1
+            ? 0
+            : key.size() + Collections.frequency(key, ValueType.WIDE);
+    for (int step = 0; step < words; step++) {
+      PairTable table = step < steps.size() ? steps.get(step) : null;
+      long length = table == null ? PairTable.firstLength(expectedKeys) : table.slots.length;
+      while ((table == null ? 0L : table.count) + rows >= length / 4) {
+        length = PairTable.nextLength(length);
+      }
+      bytes += 8 * length;
+    }
+    return bytes;
   }
 
   /** The number of each row's key. */
@@ -115,7 +153,15 @@ public final class KeyTable {
     private int count;
 
     PairTable(int expectedKeys) {
-      slots = new long[8 * Integer.highestOneBit(Math.max(64, expectedKeys + expectedKeys / 8))];
+      slots = new long[firstLength(expectedKeys)];
+    }
+
+    static int firstLength(int expectedKeys) {
+      return 8 * Integer.highestOneBit(Math.max(64, expectedKeys + expectedKeys / 8));
+    }
+
+    static long nextLength(long length) {
+      return length * (length < 1 << 18 ? 8 : 2);
     }
 
     /** Numbers rows until the table has to grow, and returns where it stopped. */
@@ -154,7 +200,7 @@ public final class KeyTable {
 
     private void grow() {
       long[] old = slots;
-      slots = new long[old.length * (old.length < 1 << 18 ? 8 : 2)];
+      slots = new long[Math.toIntExact(nextLength(old.length))];
       int mask = slots.length - 2;
       for (int i = 0; i < old.length; i += 2) {
         if (old[i + 1] != 0) {

@@ -2,6 +2,8 @@ package dev.mullion.kernels.topk;
 
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BatchBuffer;
+import dev.mullion.kernels.column.Capacity;
+import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.Rows;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.frame.Region;
@@ -25,6 +27,9 @@ public final class TopKFilter {
   /** From here on, the rows of all keys take enough memory to be worth saving. */
   private static final int MANY_KEYS = 1 << 17;
 
+  /** The row ids and words that a compaction, or the last sort, makes for each kept row. */
+  private static final int SORT_BYTES_PER_ROW = 24;
+
   private final List<SortKey> groupKeys;
   private final List<SortKey> orderKeys;
   private final RankLimit limit;
@@ -38,6 +43,9 @@ public final class TopKFilter {
   private int[] groups = new int[0];
   private long[] words = new long[0];
   private int compactedSize;
+  // Of the last batch, which stands for the next.
+  private List<ValueType> keyTypes = List.of();
+  private long keyBytes;
 
   /** The group keys must be hashable. */
   public TopKFilter(
@@ -63,13 +71,22 @@ public final class TopKFilter {
     return compactedSize;
   }
 
-  public long retainedBytes() {
-    return kept.retainedBytes() + keys.retainedBytes() + 8L * bars.length + 12L * words.length;
+  /** The memory to reserve before adding a batch of so many rows, and finishing. */
+  public long bytesAfter(int rows) {
+    long size = (long) kept.size() + rows;
+    return kept.bytesAfter(rows)
+        + keys.bytesAfter(keyTypes, rows, keyBytes)
+        + 8 * Capacity.after(bars.length, (long) keys.count() + rows)
+        + 12 * Capacity.after(words.length, size)
+        + SORT_BYTES_PER_ROW * size;
   }
 
   public void add(Rows batch) {
     int size = batch.size();
-    int[] ids = keys.number(SortKey.columns(groupKeys, batch), size);
+    List<Column> key = SortKey.columns(groupKeys, batch);
+    keyTypes = key.stream().map(Column::type).toList();
+    keyBytes = new Batch(size, key).maxStringBytes(size);
+    int[] ids = keys.number(key, size);
     SortKey first = orderKeys.get(0);
     long[] offered = first.prefixes(first.value().apply(batch), size);
     if (bars.length < keys.count()) {

@@ -2,6 +2,7 @@ package dev.mullion.exec.shuffle;
 
 import dev.mullion.exec.compat.ShuffleDependencyBase;
 import dev.mullion.exec.compat.Tasks;
+import dev.mullion.exec.memory.BufferMemory;
 import dev.mullion.exec.memory.TaskMemory;
 import dev.mullion.rules.Settings;
 import java.io.File;
@@ -85,7 +86,7 @@ final class BlockDependency extends ShuffleDependencyBase {
     @Override
     public scala.collection.Iterator<Product2<Object, InternalRow>> run(
         scala.collection.Iterator<Product2<Object, InternalRow>> records) {
-      TaskMemory memory = new TaskMemory(spillBytes);
+      TaskMemory memory = new TaskMemory(Math.min(spillBytes, BufferMemory.maxShuffleBytes()));
       TaskContext.get()
           .addTaskFailureListener(
               (org.apache.spark.util.TaskFailureListener)

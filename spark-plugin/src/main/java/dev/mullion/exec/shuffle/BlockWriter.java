@@ -1,6 +1,6 @@
 package dev.mullion.exec.shuffle;
 
-import dev.mullion.exec.memory.TaskMemory;
+import dev.mullion.exec.memory.BufferMemory;
 import dev.mullion.exec.rows.BatchIterator;
 import dev.mullion.exec.rows.Schema;
 import dev.mullion.kernels.block.BlockEncoder;
@@ -11,6 +11,7 @@ import dev.mullion.kernels.column.Source;
 import dev.mullion.rules.Settings;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +27,12 @@ public final class BlockWriter implements Source<ShuffledBlock> {
   private final Source<? extends Rows> input;
   private final Function<Rows, int[]> placement;
   private final ToLongFunction<Rows> observer;
-  private final TaskMemory memory;
-  private final BlockRouter router;
+  private final BufferMemory memory;
+  private final Supplier<BlockRouter> newRouter;
   private final int width;
   private final int blockRows;
   private final long chunkRows;
+  private BlockRouter router;
   private Source<BlockRouter.Routed> draining = () -> null;
   private long arrival = ShuffledBlock.firstArrival();
   private long checksum;
@@ -49,8 +51,9 @@ public final class BlockWriter implements Source<ShuffledBlock> {
     this.input = input;
     this.placement = placement;
     this.observer = observer;
-    this.memory = new TaskMemory(settings.spillBytes());
-    this.router = new BlockRouter(schema.valueTypes(), reducers);
+    this.memory = new BufferMemory();
+    this.newRouter = () -> new BlockRouter(schema.valueTypes(), reducers);
+    this.router = newRouter.get();
     this.width = schema.width();
     this.blockRows = settings.sliceRows();
     this.chunkRows =
@@ -77,10 +80,12 @@ public final class BlockWriter implements Source<ShuffledBlock> {
   public @Nullable ShuffledBlock next() {
     BlockRouter.Routed routed = draining.next();
     if (routed == null) {
+      draining = () -> null;
       fill();
       if (router.size() == 0) {
-        memory.close();
-        draining = () -> null;
+        // The task goes on to write or to evaluate the blocks, and still holds this writer.
+        router = newRouter.get();
+        memory.release();
         return null;
       }
       draining = router.drain(blockRows);
@@ -92,15 +97,17 @@ public final class BlockWriter implements Source<ShuffledBlock> {
   }
 
   private void fill() {
+    if (!memory.mayKeep(router.retainedBytes())) {
+      router = newRouter.get();
+    }
     while (taken < batch.size() || nextBatch()) {
-      int from = taken;
-      taken = batch.copyEnd(from, batch.size());
-      router.add(batch, targets, from, taken);
-      long used = router.usedBytes();
-      // Buffers double as they grow.
-      if (router.size() >= chunkRows
-          || used >= MAX_CHUNK_BYTES
-          || memory.reserve(2 * used) < 2 * used) {
+      int end = batch.copyEnd(taken, batch.size());
+      if (!memory.mayKeep(router.bytesAfter(end - taken)) && router.size() > 0) {
+        return;
+      }
+      router.add(batch, targets, taken, end);
+      taken = end;
+      if (router.size() >= chunkRows || router.usedBytes() >= MAX_CHUNK_BYTES) {
         return;
       }
     }

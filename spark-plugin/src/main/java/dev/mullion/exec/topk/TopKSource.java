@@ -116,17 +116,17 @@ final class TopKSource implements ChecksummedSource {
     return batch;
   }
 
-  /** The operator above copies a batch before it asks for memory. */
+  /** The batches share the strings of {@code rows}, so only their words are copied. */
   private static Source<Batch> inSmallBatches(Batch rows) {
+    int step = Math.min(FLUSHED_BATCH_ROWS, Batch.maxRows(rows.columns().size()));
     PrimitiveIterator.OfInt starts =
-        IntStream.iterate(0, from -> from < rows.size(), from -> from + FLUSHED_BATCH_ROWS)
-            .iterator();
+        IntStream.iterate(0, from -> from < rows.size(), from -> from + step).iterator();
     return () -> {
       if (!starts.hasNext()) {
         return null;
       }
       int from = starts.nextInt();
-      return rows.copyOfRange(from, Math.min(rows.size(), from + FLUSHED_BATCH_ROWS));
+      return rows.copyOfRange(from, Math.min(rows.size(), from + step));
     };
   }
 
@@ -168,7 +168,7 @@ final class TopKSource implements ChecksummedSource {
       current.add(batch);
       seen += batch.size();
       boolean pays = pays(current, batch.size());
-      if (!pays || !canHold(current.retainedBytes())) {
+      if (!pays || !canHold(current.bytesAfter(batch.size()))) {
         spec.metrics().get(MullionTopK.FLUSHES).add(1);
         Batch best = current.finish();
         filter = pays && best.size() <= seen / 2 ? newFilter(spec, keys, order) : null;
