@@ -7,54 +7,19 @@ import dev.mullion.kernels.column.Rows;
 import dev.mullion.kernels.column.Source;
 import dev.mullion.rules.kernel.Layout;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.types.DataType;
-import org.jspecify.annotations.Nullable;
 
 /** Appends UnsafeRows to columns. */
 public final class RowReader {
-  private static final int BATCH_ROWS = 2048;
-  static final int BATCH_BYTES = 4 << 20;
-
   private final Layout[] layouts;
 
   public RowReader(Schema schema) {
     layouts = schema.layouts();
   }
 
-  /** Spark's rows, a batch at a time. */
+  /** Spark's rows, a batch at a time. An error of theirs comes after the rows before it. */
   static Source<Rows> batches(scala.collection.Iterator<InternalRow> rows, Schema schema) {
-    RowReader reader = new RowReader(schema);
-    BatchBuffer buffer = new BatchBuffer(schema.valueTypes());
-    return new Source<>() {
-      private @Nullable UnsafeProjection toUnsafe;
-
-      @Override
-      public @Nullable Rows next() {
-        buffer.clear();
-        for (long bytes = 0;
-            buffer.size() < BATCH_ROWS && bytes < BATCH_BYTES && rows.hasNext(); ) {
-          if (buffer.size() % 64 == 0) {
-            buffer.ensure(64);
-          }
-          UnsafeRow row = unsafe(rows.next());
-          bytes += row.getSizeInBytes();
-          reader.append(row, buffer);
-        }
-        return buffer.size() == 0 ? null : buffer.batch();
-      }
-
-      private UnsafeRow unsafe(InternalRow row) {
-        if (row instanceof UnsafeRow unsafe) {
-          return unsafe;
-        }
-        if (toUnsafe == null) {
-          toUnsafe = UnsafeProjection.create(schema.types().toArray(new DataType[0]));
-        }
-        return toUnsafe.apply(row);
-      }
-    };
+    return new RowSource(rows, schema);
   }
 
   /** {@code target} must have room for the row. */

@@ -57,20 +57,25 @@ final class VectorFilter {
       return (batch, view, rows, count) -> withoutNulls(batch.column(ordinal), rows, count);
     }
     ColumnFunction loops = Objects.requireNonNull(new Columnar(binder::column).compile(condition));
+    VectorSizes sizes = new VectorSizes(List.of(condition), 1, binder);
     return (batch, view, rows, count) -> {
-      view.point(batch, rows, count);
-      long[] holds = loops.apply(view).values();
+      sizes.measure(batch, rows, count);
       int kept = 0;
-      for (int i = 0; i < count; i++) {
-        rows[kept] = rows[i];
-        kept += (int) holds[i];
+      for (int from = 0, to; from < count; from = to) {
+        to = sizes.end(from);
+        view.point(batch, from == 0 ? rows : Arrays.copyOfRange(rows, from, to), to - from);
+        long[] holds = loops.apply(view).values();
+        for (int i = from; i < to; i++) {
+          rows[kept] = rows[i];
+          kept += (int) holds[i - from];
+        }
       }
       return kept;
     };
   }
 
   private static int withoutNulls(ColumnVector vector, int[] rows, int count) {
-    if (!vector.hasNull()) {
+    if (!VectorReader.mayHaveNull(vector)) {
       return count;
     }
     int kept = 0;

@@ -60,20 +60,26 @@ final class VectorReader {
       targets = new int[count];
     }
     int[] wanted = rows == null ? identity : rows;
-    if (!vector.hasNull() && layout != Layout.VOID) {
+    if (!mayHaveNull(vector) && layout != Layout.VOID) {
       readValues(vector, wanted, identity, count);
       return out.column();
     }
-    boolean[] nulls = out.nulls();
     int present = 0;
     for (int i = 0; i < count; i++) {
       boolean isNull = layout == Layout.VOID || vector.isNullAt(wanted[i]);
-      nulls[i] = isNull;
       sources[present] = wanted[i];
       targets[present] = i;
       present += isNull ? 0 : 1;
     }
-    Arrays.fill(out.values(), 0, count, 0);
+    // Null flags slow every later step, so a column without nulls gets none.
+    if (present < count) {
+      boolean[] nulls = out.nulls();
+      Arrays.fill(nulls, 0, count, true);
+      for (int i = 0; i < present; i++) {
+        nulls[targets[i]] = false;
+      }
+      Arrays.fill(out.values(), 0, count, 0);
+    }
     readValues(vector, sources, targets, present);
     return out.column();
   }
@@ -84,7 +90,7 @@ final class VectorReader {
     Object last = dictionary;
     dictionary =
         layout.valueType() == ValueType.BYTES && isOwn(vector)
-            ? Dictionaries.identity((WritableColumnVector) vector)
+            ? Dictionaries.of((WritableColumnVector) vector)
             : null;
     if (dictionary != null && dictionary == last) {
       out.clearRows();
@@ -96,8 +102,17 @@ final class VectorReader {
   }
 
   /** Spark's own vectors keep small decimals as integers, and may keep strings as a dictionary. */
-  private static boolean isOwn(ColumnVector vector) {
+  static boolean isOwn(ColumnVector vector) {
     return vector instanceof OnHeapColumnVector || vector instanceof OffHeapColumnVector;
+  }
+
+  /** Spark never asks a connector's vector whether it has nulls, so its answer may be wrong. */
+  static boolean mayHaveNull(ColumnVector vector) {
+    return !isOwn(vector) || vector.hasNull();
+  }
+
+  long retainedBytes() {
+    return out.retainedBytes() + 12L * identity.length + 4L * codesById.length;
   }
 
   private void readValues(ColumnVector vector, int[] from, int[] to, int count) {

@@ -23,6 +23,14 @@ final class VectorRows implements Rows {
     read = new Column[schema.width()];
   }
 
+  long retainedBytes() {
+    long bytes = 0;
+    for (int c = 0; c < whole.length; c++) {
+      bytes += whole[c].retainedBytes() + partial[c].retainedBytes();
+    }
+    return bytes;
+  }
+
   /** Becomes the given rows of {@code vectors}, or with null the first {@code count}. */
   void point(ColumnarBatch vectors, int @Nullable [] rows, int count) {
     batch = vectors;

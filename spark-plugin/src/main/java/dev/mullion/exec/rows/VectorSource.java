@@ -3,6 +3,8 @@ package dev.mullion.exec.rows;
 import static java.util.stream.Collectors.toSet;
 
 import dev.mullion.exec.compat.LineShims;
+import dev.mullion.exec.memory.BufferMemory;
+import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BatchBuffer;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnFunction;
@@ -14,9 +16,11 @@ import dev.mullion.rules.compat.Fields;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.kernel.Layout;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -40,12 +44,16 @@ public final class VectorSource implements Source<Rows> {
 
   private final scala.collection.Iterator<ColumnarBatch> batches;
   private final SQLMetric outputRows;
-  private final VectorRows view;
+  private final Schema scannedSchema;
+  private final Schema computedSchema;
+  private final VectorSizes sizes;
+  private final BufferMemory memory = new BufferMemory();
   private final List<ColumnFunction> outputs = new ArrayList<>();
   private final @Nullable VectorFilter filter;
   private final @Nullable UnsafeProjection projection;
   private final RowReader reader;
-  private final BatchBuffer computed;
+  private VectorRows view;
+  private BatchBuffer computed;
   private ColumnarBatch batch = NO_BATCH;
 
   /** The rows of the batch that pass the filter, or null if all do. */
@@ -78,9 +86,11 @@ public final class VectorSource implements Source<Rows> {
         outputs.add(rows -> computedByRow(index));
       }
     }
-    view = new VectorRows(Schema.of(scanned));
-    reader = new RowReader(Schema.of(byRow));
-    computed = new BatchBuffer(Layout.valueTypes(byRow));
+    scannedSchema = Schema.of(scanned);
+    computedSchema = Schema.of(byRow);
+    sizes = new VectorSizes(byColumn, columns.size(), binder);
+    reader = new RowReader(computedSchema);
+    newBuffers();
     projection = byRow.isEmpty() ? null : UnsafeProjection.create(Scala.seq(byRow));
 
     filter = conditions.isEmpty() ? null : new VectorFilter(conditions, scanned);
@@ -119,14 +129,25 @@ public final class VectorSource implements Source<Rows> {
             && Layout.of(node.dataType()).valueType() == ValueType.BYTES);
   }
 
+  private void newBuffers() {
+    view = new VectorRows(scannedSchema);
+    computed = new BatchBuffer(computedSchema.valueTypes());
+  }
+
   private Column computedByRow(int index) {
     return computed.column(index).column();
   }
 
   @Override
   public @Nullable Rows next() {
+    // Decoded dictionaries, and the room of each column's largest batch, add up over the columns.
+    if (!memory.mayKeep(view.retainedBytes() + computed.retainedBytes())) {
+      newBuffers();
+    }
     while (taken == count) {
       if (!nextBatch()) {
+        newBuffers();
+        memory.release();
         return null;
       }
     }
@@ -175,27 +196,37 @@ public final class VectorSource implements Source<Rows> {
     passing = filter == null ? null : filter.select(batch, view);
     count = passing == null ? batch.numRows() : passing.length;
     taken = 0;
+    sizes.measure(batch, passing, count);
     return true;
   }
 
-  /** Takes the rest of the batch, or less if the computed values are large. */
+  /** Takes the rest of the batch, or less if its values or the computed ones are large. */
   private void takeRows() {
-    if (projection == null) {
-      taken = count;
-      view.point(batch, passing, count);
-      return;
+    int size = sizes.end(taken) - taken;
+    int[] rows = taken == 0 ? passing : rowsFrom(taken, size);
+    if (projection != null) {
+      size = compute(projection, rows, size);
     }
-    int[] rows = new int[count - taken];
+    taken += size;
+    view.point(batch, rows, size);
+  }
+
+  private int[] rowsFrom(int from, int size) {
+    return passing == null
+        ? IntStream.range(from, from + size).toArray()
+        : Arrays.copyOfRange(passing, from, from + size);
+  }
+
+  /** Computes the first rows, until their values fill a batch, and returns their number. */
+  private int compute(UnsafeProjection byRow, int @Nullable [] rows, int size) {
     computed.clear();
-    computed.ensure(rows.length);
-    int size = 0;
-    for (long bytes = 0; taken < count && bytes < RowReader.BATCH_BYTES; taken++) {
-      int row = passing == null ? taken : passing[taken];
-      rows[size++] = row;
-      UnsafeRow values = projection.apply(batch.getRow(row));
+    computed.ensure(size);
+    int done = 0;
+    for (long bytes = 0; done < size && bytes < Batch.MAX_BYTES; done++) {
+      UnsafeRow values = byRow.apply(batch.getRow(rows == null ? done : rows[done]));
       bytes += values.getSizeInBytes();
       reader.append(values, computed);
     }
-    view.point(batch, rows, size);
+    return done;
   }
 }
