@@ -53,6 +53,27 @@ class BlockTest {
   }
 
   @Test
+  void blocksOfLongValuesStaySmall() {
+    int rows = 3000;
+    ColumnBuffer text = new ColumnBuffer(ValueType.BYTES, rows);
+    Random random = new Random(1);
+    byte[] value = new byte[2000];
+    for (int row = 0; row < rows; row++) {
+      random.nextBytes(value);
+      text.values()[row] = text.pool().add(value, 0, value.length);
+    }
+    BlockRouter router = new BlockRouter(List.of(ValueType.BYTES), 1);
+    router.add(new Batch(rows, List.of(text.column())), new int[rows], 0, rows);
+    Source<BlockRouter.Routed> blocks = router.drain(Integer.MAX_VALUE);
+    int seen = 0;
+    for (BlockRouter.Routed routed; (routed = blocks.next()) != null; ) {
+      assertThat(routed.block().data().length).isLessThan(Batch.MAX_BYTES + 2 * value.length);
+      seen += routed.block().rows();
+    }
+    assertThat(seen).isEqualTo(rows);
+  }
+
+  @Test
   void pricesTakeOnlyTheBitsOfTheirCents() {
     long[] prices =
         new Random(1)

@@ -36,6 +36,28 @@ class BatchBufferTest {
   }
 
   @Test
+  void growthIsAnnouncedBeforeItHappens() {
+    int rows = 500;
+    BatchBuffer buffer = new BatchBuffer(List.of(ValueType.BYTES, ValueType.LONG));
+    Random random = new Random(1);
+    byte[] value = new byte[100];
+    for (int round = 0; round < 200; round++) {
+      ColumnBuffer text = new ColumnBuffer(ValueType.BYTES, rows);
+      for (int row = 0; row < rows; row++) {
+        random.nextBytes(value);
+        text.values()[row] = text.pool().add(value, 0, value.length);
+      }
+      long announced = buffer.bytesAfter(rows);
+      buffer.append(
+          new Batch(rows, List.of(text.column(), Column.of(ValueType.LONG, new long[rows]))));
+      if (round > 0) {
+        assertThat(announced)
+            .isBetween(buffer.retainedBytes() * 9 / 10, 2 * buffer.retainedBytes());
+      }
+    }
+  }
+
+  @Test
   void droppedBytesAreFreedAndKeptOnesStillShared() {
     ColumnBuffer text = new ColumnBuffer(ValueType.BYTES, 100);
     Arrays.setAll(text.values(), row -> text.pool().add(new byte[row], 0, row));
