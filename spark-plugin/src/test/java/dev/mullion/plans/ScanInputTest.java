@@ -2,7 +2,9 @@ package dev.mullion.plans;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.mullion.rules.compat.Scala;
 import dev.mullion.testing.Mode;
+import dev.mullion.testing.Outcome;
 import dev.mullion.testing.Plan;
 import dev.mullion.testing.Query;
 import dev.mullion.testing.Sessions;
@@ -11,9 +13,13 @@ import java.util.List;
 import java.util.Set;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.ApplyColumnarRulesAndInsertTransitions;
+import org.apache.spark.sql.execution.ColumnarToRowTransition;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Filters and projections between a columnar scan and our operators. */
@@ -91,6 +97,79 @@ class ScanInputTest {
         .on(SESSIONS)
         .under(Mode.AQE_OFF)
         .assertSameAsStock();
+  }
+
+  /** Every batch of Spark's is several of ours: of plain values, of a dictionary, and off heap. */
+  @ParameterizedTest
+  @CsvSource({"id, false", "id % 40, false", "id, true"})
+  void longValuesAreFilteredAndReadInParts(String seed, boolean offHeap) {
+    Sessions sessions =
+        Sessions.isolated()
+            .parquetView(
+                "t",
+                """
+                SELECT id, s, binary(s) AS b, array(id) AS a FROM (
+                  SELECT id, IF(id % 7 = 0, NULL, repeat(md5(string(${seed})), IF(id = 99, 40000, 30))) AS s
+                  FROM range(0, 5000, 1, 1))"""
+                    .replace("${seed}", seed));
+    for (String condition : List.of("true", "s > '4' AND id <> 50")) {
+      Plan plan =
+          Query.sql(
+                  "SELECT id, a, hash(s, b, lag(s) OVER (PARTITION BY id % 3 ORDER BY id)) FROM t WHERE "
+                      + condition)
+              .on(sessions)
+              .with("spark.sql.columnVector.offheap.enabled", offHeap)
+              .assertSameAsStock()
+              .plan();
+      assertThat(plan.nodes("ColumnarToRow")).isEmpty();
+    }
+  }
+
+  @Tag("smoke")
+  @ParameterizedTest
+  @ValueSource(strings = {"true", "n IS NOT NULL", "s IS NULL OR n > 7"})
+  void aConnectorsNullsCountThoughItDeniesThem(String condition) {
+    Plan plan =
+        Query.of(
+                session ->
+                    session
+                        .read()
+                        .format(CarelessConnector.class.getName())
+                        .load()
+                        .where(condition)
+                        .selectExpr("*", "count(n) OVER (ORDER BY id) AS seen"))
+            .assertSameAsStock()
+            .plan();
+
+    assertThat(plan.count("MullionColumns")).isOne();
+    assertThat(plan.nodes("Filter")).isEmpty();
+  }
+
+  /** Other extensions remove all transitions from a finished plan, and let Spark add them again. */
+  @Tag("smoke")
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theFilterOutlivesNewTransitions(boolean withOurRules) {
+    Outcome ours = lagged("n > 3 AND s <> 's2'").under(Mode.AQE_OFF).assertSameAsStock();
+    SparkPlan exchange = ours.plan().nodes(Plan.EXCHANGE).get(0);
+    SparkSession session = withOurRules ? SESSIONS.mullion() : SESSIONS.stock();
+    SparkPlan again =
+        new ApplyColumnarRulesAndInsertTransitions(session.sessionState().columnarRules(), false)
+            .apply(withoutTransitions(exchange));
+    SparkPlan columns = again.children().head();
+
+    assertThat(columns.execute().count()).isEqualTo(ours.rows().size());
+    assertThat(columns.children().head().supportsColumnar()).isEqualTo(withOurRules);
+  }
+
+  private static SparkPlan withoutTransitions(SparkPlan plan) {
+    return plan instanceof ColumnarToRowTransition transition
+        ? withoutTransitions(transition.child())
+        : plan.withNewChildren(
+            Scala.seq(
+                Scala.<SparkPlan>list(plan.children()).stream()
+                    .map(ScanInputTest::withoutTransitions)
+                    .toList()));
   }
 
   @Test

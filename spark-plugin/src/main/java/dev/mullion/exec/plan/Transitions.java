@@ -11,6 +11,7 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.execution.CodegenSupport;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SQLConf;
@@ -29,6 +30,11 @@ final class Transitions {
 
   /** {@code intoCode} says whether the parent would read the node's rows in generated code. */
   private static SparkPlan insert(SparkPlan node, boolean intoCode) {
+    // Spark adds this conversion if it prepares a finished plan again.
+    if (node instanceof MullionColumns columns
+        && columns.child() instanceof ColumnarToRowExec toRows) {
+      return insert(columns.withNewChildInternal(toRows.child()), intoCode);
+    }
     MullionWindow folded = intoCode ? null : asWindow(node);
     SparkPlan plan = folded != null ? folded : withoutUnreadColumns(node);
     boolean generatesCode =

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
@@ -22,20 +23,37 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.types.DataType;
 
 /** Binds expressions to the columns of one task. Not safe for use by several threads. */
 public final class ExpressionBinder implements Binder {
+  /** The key and the label of the metric for {@link #countFallbacksIn}. */
+  public static final String FALLBACKS = "numFallbacks";
+
+  public static final String FALLBACKS_LABEL = "values computed row by row";
+
   private final List<Attribute> columns;
   private final Map<ExprId, Integer> slots = new HashMap<>();
   private final Map<Expression, ColumnFunction> functions = new HashMap<>();
   private final Map<DataType, SortKey.OpaqueOrder> orders = new HashMap<>();
+
+  private LongConsumer fallbacks = values -> {};
 
   public ExpressionBinder(List<Attribute> columns) {
     this.columns = columns;
     for (int slot = 0; slot < columns.size(); slot++) {
       slots.putIfAbsent(columns.get(slot).exprId(), slot);
     }
+  }
+
+  /** From now on, counts each value that Spark's code computes in place of a loop. */
+  public void countFallbacksIn(SQLMetric metric) {
+    fallbacks = metric::add;
+  }
+
+  void fellBack(long values) {
+    fallbacks.accept(values);
   }
 
   public int slot(Attribute column) {
@@ -83,7 +101,9 @@ public final class ExpressionBinder implements Binder {
     return expression instanceof Literal literal
         ? constant(literal)
         : new ExpressionFunction(
-            Scala.transformUp(expression, this::asInput), new Columnar(this::column));
+            Scala.transformUp(expression, this::asInput),
+            new Columnar(this::column),
+            this::fellBack);
   }
 
   /** Some results depend on whether a column can be null, which Spark takes from the input. */

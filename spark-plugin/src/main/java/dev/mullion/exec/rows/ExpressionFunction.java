@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -28,11 +29,13 @@ import org.jspecify.annotations.Nullable;
 final class ExpressionFunction implements ColumnFunction {
   private final Schema result;
   private final RowReader reader;
+  private final LongConsumer fallbacks;
   private final Evaluation inParts;
   private final Evaluation bySpark;
   private final ColumnFunction eager = this::evaluateEagerly;
 
-  ExpressionFunction(Expression expression, Columnar columnar) {
+  ExpressionFunction(Expression expression, Columnar columnar, LongConsumer fallbacks) {
+    this.fallbacks = fallbacks;
     this.result = Schema.of(List.of(expression));
     this.reader = new RowReader(result);
     this.inParts =
@@ -110,6 +113,7 @@ final class ExpressionFunction implements ColumnFunction {
       if (projection == null) {
         projection = UnsafeProjection.create(Scala.seq(List.of(rest)));
       }
+      fallbacks.accept(rows.size());
       out.ensure(rows.size());
       for (int i = 0; i < rows.size(); i++) {
         reader.append(projection.apply(writer.row(i)), out);

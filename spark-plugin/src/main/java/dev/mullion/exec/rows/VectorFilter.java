@@ -19,6 +19,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Predicate;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +33,12 @@ final class VectorFilter {
 
   private final List<Test> tests = new ArrayList<>();
   private final Expression onRow;
+  private final SQLMetric fallbacks;
   private @Nullable BasePredicate predicate;
   private @Nullable Exception heldBack;
 
-  VectorFilter(List<Expression> conditions, List<Attribute> scanned) {
+  VectorFilter(List<Expression> conditions, List<Attribute> scanned, SQLMetric fallbacks) {
+    this.fallbacks = fallbacks;
     ExpressionBinder binder = new ExpressionBinder(scanned);
     UnaryOperator<Expression> toRow = Fields.binder(scanned, 0);
     if (Columnar.supports(conditions)
@@ -116,6 +119,7 @@ final class VectorFilter {
       predicate = Predicate.create(onRow);
       predicate.initialize(TaskContext.getPartitionId());
     }
+    fallbacks.add(rows.length);
     int kept = 0;
     try {
       for (int row = 0; row < rows.length; row++) {

@@ -44,6 +44,8 @@ public final class VectorSource implements Source<Rows> {
 
   private final scala.collection.Iterator<ColumnarBatch> batches;
   private final SQLMetric outputRows;
+  private final SQLMetric fallbacks;
+  private final long fallbacksPerRow;
   private final Schema scannedSchema;
   private final Schema computedSchema;
   private final VectorSizes sizes;
@@ -68,12 +70,15 @@ public final class VectorSource implements Source<Rows> {
       List<Attribute> scanned,
       List<Expression> columns,
       List<Expression> conditions,
-      SQLMetric outputRows) {
+      SQLMetric outputRows,
+      SQLMetric fallbacks) {
     this.batches = batches;
     this.outputRows = outputRows;
+    this.fallbacks = fallbacks;
     List<Attribute> filtered =
         scanned.stream().map(column -> filtered(column, conditions)).toList();
     ExpressionBinder binder = new ExpressionBinder(filtered);
+    binder.countFallbacksIn(fallbacks);
     UnaryOperator<Expression> onRow = Fields.binder(filtered, 0);
     List<Expression> byRow = new ArrayList<>();
     Set<Expression> byColumn = byColumn(columns);
@@ -86,6 +91,7 @@ public final class VectorSource implements Source<Rows> {
         outputs.add(rows -> computedByRow(index));
       }
     }
+    fallbacksPerRow = byRow.stream().filter(column -> !column.children().isEmpty()).count();
     scannedSchema = Schema.of(scanned);
     computedSchema = Schema.of(byRow);
     sizes = new VectorSizes(byColumn, columns.size(), binder);
@@ -93,7 +99,7 @@ public final class VectorSource implements Source<Rows> {
     newBuffers();
     projection = byRow.isEmpty() ? null : UnsafeProjection.create(Scala.seq(byRow));
 
-    filter = conditions.isEmpty() ? null : new VectorFilter(conditions, scanned);
+    filter = conditions.isEmpty() ? null : new VectorFilter(conditions, scanned, fallbacks);
     if (projection != null) {
       projection.initialize(TaskContext.getPartitionId());
     }
@@ -227,6 +233,7 @@ public final class VectorSource implements Source<Rows> {
       bytes += values.getSizeInBytes();
       reader.append(values, computed);
     }
+    fallbacks.add(fallbacksPerRow * done);
     return done;
   }
 }

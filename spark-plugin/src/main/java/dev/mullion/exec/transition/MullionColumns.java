@@ -6,6 +6,7 @@ import dev.mullion.exec.compat.SessionSettings;
 import dev.mullion.exec.compat.Tasks;
 import dev.mullion.exec.compat.UnaryPlan;
 import dev.mullion.exec.rows.BatchIterator;
+import dev.mullion.exec.rows.ExpressionBinder;
 import dev.mullion.exec.rows.Schema;
 import dev.mullion.exec.rows.VectorSource;
 import dev.mullion.kernels.column.Rows;
@@ -18,15 +19,17 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.execution.ColumnarToRowTransition;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 
 /**
  * Hands a scan's batches to our operators without making rows of them. It also does the work of a
- * filter and a projection.
+ * filter and a projection, so it is no {@code ColumnarToRowTransition}: Spark and other extensions
+ * remove those as if they changed no row.
  */
-public final class MullionColumns extends UnaryPlan implements ColumnarToRowTransition {
+public final class MullionColumns extends UnaryPlan {
   private static final String OUTPUT_ROWS = "numOutputRows";
 
   private final scala.collection.Seq<NamedExpression> columns;
@@ -79,11 +82,17 @@ public final class MullionColumns extends UnaryPlan implements ColumnarToRowTran
 
   private Metrics ownMetrics() {
     return metrics.get(
-        () -> new Metrics(sparkContext()).count(OUTPUT_ROWS, "number of output rows"));
+        () ->
+            new Metrics(sparkContext())
+                .count(OUTPUT_ROWS, "number of output rows")
+                .count(ExpressionBinder.FALLBACKS, ExpressionBinder.FALLBACKS_LABEL));
   }
 
   @Override
   public RDD<InternalRow> doExecute() {
+    if (!child().supportsColumnar()) {
+      return onRows().execute();
+    }
     List<Attribute> scanned = Scala.list(child().output());
     List<Expression> values =
         columns().stream()
@@ -91,15 +100,26 @@ public final class MullionColumns extends UnaryPlan implements ColumnarToRowTran
             .toList();
     List<Expression> tests = Scala.list(conditions);
     SQLMetric outputRows = ownMetrics().get(OUTPUT_ROWS);
+    SQLMetric fallbacks = ownMetrics().get(ExpressionBinder.FALLBACKS);
     SessionSettings session = new SessionSettings(conf());
     return Tasks.map(
         child().executeColumnar(),
         InternalRow.class,
         batches -> {
           VectorSource source =
-              session.during(() -> new VectorSource(batches, scanned, values, tests, outputRows));
+              session.during(
+                  () -> new VectorSource(batches, scanned, values, tests, outputRows, fallbacks));
           Source<Rows> rows = () -> session.during(source::next);
           return new BatchIterator(rows, Schema.of(values));
         });
+  }
+
+  /** For when a later rule of another extension has put a conversion to rows beneath this node. */
+  private SparkPlan onRows() {
+    SparkPlan plan = child();
+    for (Expression condition : Scala.<Expression>list(conditions)) {
+      plan = new FilterExec(condition, plan);
+    }
+    return new ProjectExec(Scala.seq(columns()), plan);
   }
 }
