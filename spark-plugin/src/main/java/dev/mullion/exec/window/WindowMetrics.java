@@ -2,6 +2,7 @@ package dev.mullion.exec.window;
 
 import dev.mullion.exec.compat.Metrics;
 import dev.mullion.exec.memory.TaskMemory;
+import dev.mullion.exec.rows.ExpressionBinder;
 import dev.mullion.kernels.eval.Counters;
 import java.util.Map;
 import org.apache.spark.SparkContext;
@@ -38,6 +39,7 @@ final class WindowMetrics {
         .count(SORTS, "number of sorts")
         .count(SLICES, "slices of cut partitions")
         .count(GENERAL_ROWS, "rows on the general path")
+        .count(ExpressionBinder.FALLBACKS, ExpressionBinder.FALLBACKS_LABEL)
         .count(KEYS_SPLIT, "keys split among tasks")
         .count(RANGES, "tasks of split keys")
         .count(LARGEST_RANGE, "rows in the largest task of split keys");

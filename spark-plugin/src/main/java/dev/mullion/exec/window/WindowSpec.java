@@ -46,6 +46,7 @@ record WindowSpec(
   }
 
   Program compile(ExpressionBinder binder) {
+    binder.countFallbacksIn(metrics.get(ExpressionBinder.FALLBACKS));
     FusedWindows windows = windows();
     List<Program.Step> steps = new ArrayList<>();
     for (Layer layer : windows.layers()) {
