@@ -10,12 +10,14 @@ public final class BufferMemory {
   private final TaskMemory memory = new TaskMemory(Long.MAX_VALUE);
 
   /**
-   * The most that the running map task should hold of finished blocks. Spark's own shuffle writer
-   * may take no execution memory at all, so on a crowded executor a job can count on that part of
-   * the heap for its scan. These blocks can spill, hence twice the working memory.
+   * Memory for the finished blocks of the running map task, which spill early if it is small.
+   * Spark's own shuffle writer may take no execution memory at all, so on a crowded executor a job
+   * can count on that part of the heap for its scan. These blocks can spill, hence twice the
+   * working memory.
    */
-  public static long maxShuffleBytes() {
-    return Math.max(Batch.MAX_IDLE_BYTES, 2 * TaskShare.ofThisTask().limit(0) - ROW_GROUP_BYTES);
+  public static TaskMemory forMapOutput(long spillBytes) {
+    long spare = 2 * TaskShare.ofThisTask().limit(0) - ROW_GROUP_BYTES;
+    return new TaskMemory(Math.min(spillBytes, Math.max(Batch.MAX_IDLE_BYTES, spare)));
   }
 
   /** Reserves so many bytes in all, and says whether the buffers may have that size. */

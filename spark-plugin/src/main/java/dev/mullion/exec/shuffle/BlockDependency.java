@@ -86,7 +86,7 @@ final class BlockDependency extends ShuffleDependencyBase {
     @Override
     public scala.collection.Iterator<Product2<Object, InternalRow>> run(
         scala.collection.Iterator<Product2<Object, InternalRow>> records) {
-      TaskMemory memory = new TaskMemory(Math.min(spillBytes, BufferMemory.maxShuffleBytes()));
+      TaskMemory memory = BufferMemory.forMapOutput(spillBytes);
       TaskContext.get()
           .addTaskFailureListener(
               (org.apache.spark.util.TaskFailureListener)

@@ -1,6 +1,7 @@
 package dev.mullion.exec.topk;
 
 import dev.mullion.exec.compat.Metrics;
+import dev.mullion.exec.memory.BufferMemory;
 import dev.mullion.exec.memory.TaskMemory;
 import dev.mullion.exec.rows.BatchIterator;
 import dev.mullion.exec.rows.ExpressionBinder;
@@ -87,7 +88,7 @@ final class TopKSource implements ChecksummedSource {
     } else if (spec.checksum() == Checksum.ROWS) {
       IntStream.range(0, spec.columns().size()).mapToObj(SortKey::ascending).forEach(checked::add);
     }
-    memory = new TaskMemory(spec.settings().spillBytes());
+    memory = BufferMemory.forMapOutput(spec.settings().spillBytes());
     filter = newFilter(spec, keys, order);
   }
 
