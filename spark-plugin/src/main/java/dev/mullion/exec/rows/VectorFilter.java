@@ -19,6 +19,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Predicate;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +33,12 @@ final class VectorFilter {
 
   private final List<Test> tests = new ArrayList<>();
   private final Expression onRow;
+  private final SQLMetric fallbacks;
   private @Nullable BasePredicate predicate;
   private @Nullable Exception heldBack;
 
-  VectorFilter(List<Expression> conditions, List<Attribute> scanned) {
+  VectorFilter(List<Expression> conditions, List<Attribute> scanned, SQLMetric fallbacks) {
+    this.fallbacks = fallbacks;
     ExpressionBinder binder = new ExpressionBinder(scanned);
     UnaryOperator<Expression> toRow = Fields.binder(scanned, 0);
     if (Columnar.supports(conditions)
@@ -57,20 +60,25 @@ final class VectorFilter {
       return (batch, view, rows, count) -> withoutNulls(batch.column(ordinal), rows, count);
     }
     ColumnFunction loops = Objects.requireNonNull(new Columnar(binder::column).compile(condition));
+    VectorSizes sizes = new VectorSizes(List.of(condition), 1, binder);
     return (batch, view, rows, count) -> {
-      view.point(batch, rows, count);
-      long[] holds = loops.apply(view).values();
+      sizes.measure(batch, rows, count);
       int kept = 0;
-      for (int i = 0; i < count; i++) {
-        rows[kept] = rows[i];
-        kept += (int) holds[i];
+      for (int from = 0, to; from < count; from = to) {
+        to = sizes.end(from);
+        view.point(batch, from == 0 ? rows : Arrays.copyOfRange(rows, from, to), to - from);
+        long[] holds = loops.apply(view).values();
+        for (int i = from; i < to; i++) {
+          rows[kept] = rows[i];
+          kept += (int) holds[i - from];
+        }
       }
       return kept;
     };
   }
 
   private static int withoutNulls(ColumnVector vector, int[] rows, int count) {
-    if (!vector.hasNull()) {
+    if (!VectorReader.mayHaveNull(vector)) {
       return count;
     }
     int kept = 0;
@@ -111,6 +119,7 @@ final class VectorFilter {
       predicate = Predicate.create(onRow);
       predicate.initialize(TaskContext.getPartitionId());
     }
+    fallbacks.add(rows.length);
     int kept = 0;
     try {
       for (int row = 0; row < rows.length; row++) {

@@ -56,6 +56,7 @@ record WindowSpec(
   }
 
   private Program bind(ExpressionBinder binder) {
+    binder.countFallbacksIn(metrics.get(ExpressionBinder.FALLBACKS));
     FusedWindows windows = windows();
     List<Program.Step> steps = new ArrayList<>();
     for (Layer layer : windows.layers()) {
