@@ -1,6 +1,6 @@
 package dev.mullion;
 
-import dev.mullion.exec.function.Functions;
+import dev.mullion.exec.catalog.Functions;
 import dev.mullion.kernels.api.Kernel;
 import dev.mullion.kernels.function.NamedKernel;
 import org.apache.spark.sql.SparkSession;

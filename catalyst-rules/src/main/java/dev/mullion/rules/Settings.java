@@ -1,7 +1,6 @@
 package dev.mullion.rules;
 
 import dev.mullion.rules.compat.Refusal;
-import dev.mullion.rules.function.KernelNames;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package dev.mullion.compare;
 
-import dev.mullion.rules.kernel.Layout;
+import dev.mullion.rules.type.StorageType;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
@@ -49,7 +49,7 @@ final class ValueHash {
           ofArray(entries.keyArray(), map.keyType()),
           ofArray(entries.valueArray(), map.valueType()));
     }
-    if (Layout.of(type) == Layout.OPAQUE
+    if (StorageType.of(type) == StorageType.OPAQUE
         && (values instanceof UnsafeRow || values instanceof UnsafeArrayData)) {
       // A geometry, say, has no text form.
       return ofBytes(values.getBinary(index));

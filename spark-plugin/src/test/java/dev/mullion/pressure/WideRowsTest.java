@@ -3,7 +3,7 @@ package dev.mullion.pressure;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mullion.exec.compat.Tasks;
+import dev.mullion.exec.task.Tasks;
 import dev.mullion.testing.Plan;
 import dev.mullion.testing.Query;
 import dev.mullion.testing.Sessions;

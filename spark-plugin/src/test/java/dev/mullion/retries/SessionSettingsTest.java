@@ -2,7 +2,7 @@ package dev.mullion.retries;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mullion.exec.compat.SessionSettings;
+import dev.mullion.exec.task.SessionSettings;
 import dev.mullion.testing.Outcome;
 import dev.mullion.testing.Plan;
 import dev.mullion.testing.Query;

@@ -1,7 +1,7 @@
 package dev.mullion.testing;
 
-import dev.mullion.exec.compat.Tasks;
 import dev.mullion.exec.memory.TaskMemory;
+import dev.mullion.exec.task.Tasks;
 import org.apache.spark.TaskContext;
 import org.apache.spark.memory.MemoryConsumer;
 import org.apache.spark.memory.MemoryMode;

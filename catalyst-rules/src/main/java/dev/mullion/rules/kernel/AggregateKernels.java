@@ -11,9 +11,10 @@ import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.function.ExtremeRow;
 import dev.mullion.kernels.function.Fold;
 import dev.mullion.kernels.function.Pick;
+import dev.mullion.rules.call.OwnCall;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.compat.Shims;
-import dev.mullion.rules.function.OwnCall;
+import dev.mullion.rules.type.StorageType;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -112,7 +113,7 @@ final class AggregateKernels {
   }
 
   private static long greatest(DataType type) {
-    return Layout.of(type) == Layout.INT ? Integer.MAX_VALUE : Long.MAX_VALUE;
+    return StorageType.of(type) == StorageType.INT ? Integer.MAX_VALUE : Long.MAX_VALUE;
   }
 
   private static @Nullable Choice average(Average average, int floatWidth) {
@@ -147,7 +148,7 @@ final class AggregateKernels {
   }
 
   private static @Nullable Choice extreme(Expression value, boolean greatest) {
-    ValueType type = Layout.of(value.dataType()).valueType();
+    ValueType type = StorageType.of(value.dataType()).valueType();
     if (type == ValueType.LONG || type == ValueType.DOUBLE) {
       return exact(
           "extreme",
@@ -159,7 +160,7 @@ final class AggregateKernels {
   }
 
   private static @Nullable Choice extremeRow(List<Expression> arguments, boolean greatest) {
-    return Layout.isPlainKey(arguments.get(arguments.size() - 1).dataType())
+    return StorageType.isPlainKey(arguments.get(arguments.size() - 1).dataType())
         ? new Choice("extreme-row", new ExtremeRow(greatest), arguments)
         : null;
   }
@@ -172,7 +173,7 @@ final class AggregateKernels {
   private static Choice exact(
       String name, FrameKernel<?> kernel, DataType result, List<Expression> arguments) {
     return new Choice(
-        name, new Fold<>(kernel, Layout.of(result).valueType(), Fold.ANY_GROUPING), arguments);
+        name, new Fold<>(kernel, StorageType.of(result).valueType(), Fold.ANY_GROUPING), arguments);
   }
 
   static Expression asDouble(Expression number) {

@@ -7,9 +7,10 @@ import dev.mullion.kernels.holistic.HolisticFunction;
 import dev.mullion.kernels.holistic.MostFrequent;
 import dev.mullion.kernels.holistic.OrdinaryFloats;
 import dev.mullion.kernels.holistic.Percentiles;
+import dev.mullion.rules.call.Computed;
 import dev.mullion.rules.compat.Quirks;
 import dev.mullion.rules.compat.Scala;
-import dev.mullion.rules.function.Computed;
+import dev.mullion.rules.type.StorageType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -82,7 +83,8 @@ final class HolisticKernels {
   private static @Nullable Choice mode(Mode function) {
     Expression value = function.child();
     // Spark's lines disagree on when binary values are equal here.
-    if (!Layout.isPlainKey(value.dataType()) || Layout.of(value.dataType()) == Layout.BINARY) {
+    if (!StorageType.isPlainKey(value.dataType())
+        || StorageType.of(value.dataType()) == StorageType.BINARY) {
       return null;
     }
     Boolean least = Quirks.prefersLeast(function);
@@ -101,7 +103,7 @@ final class HolisticKernels {
     Expression value = function.child();
     if (!Quirks.setsChainByHash()
         || ((ArrayType) function.dataType()).containsNull()
-        || !Layout.isPlainKey(value.dataType())) {
+        || !StorageType.isPlainKey(value.dataType())) {
       return null;
     }
     Expression hash =
@@ -122,13 +124,13 @@ final class HolisticKernels {
   }
 
   static HolisticFunction guarded(HolisticFunction function, Expression value) {
-    return Layout.of(value.dataType()).valueType() == ValueType.DOUBLE
+    return StorageType.of(value.dataType()).valueType() == ValueType.DOUBLE
         ? new OrdinaryFloats(function)
         : function;
   }
 
   private static int slotBytes(DataType element) {
-    return switch (Layout.of(element)) {
+    return switch (StorageType.of(element)) {
       case BOOLEAN, BYTE -> Byte.BYTES;
       case SHORT -> Short.BYTES;
       case INT, FLOAT -> Integer.BYTES;

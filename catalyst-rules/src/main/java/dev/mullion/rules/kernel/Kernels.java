@@ -1,14 +1,14 @@
 package dev.mullion.rules.kernel;
 
-import dev.mullion.kernels.eval.Program;
 import dev.mullion.kernels.frame.Edge;
 import dev.mullion.kernels.frame.Frame;
 import dev.mullion.kernels.function.FrameFunction;
 import dev.mullion.kernels.function.Pick;
 import dev.mullion.kernels.function.Ranking;
+import dev.mullion.kernels.window.WindowCall;
+import dev.mullion.rules.call.RecurrenceCall;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.compat.Shims;
-import dev.mullion.rules.function.RecurrenceCall;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.CumeDist;
 import org.apache.spark.sql.catalyst.expressions.DenseRank;
@@ -40,16 +40,16 @@ public final class Kernels {
     return choice == null ? GENERAL : choice.name();
   }
 
-  /** The call as the evaluator runs it, with its result in {@code slot}. */
-  public static Program.Call bind(
-      WindowExpression call, int slot, boolean strictFloat, Binder binder) {
+  /** The call as the evaluator runs it, with its result in {@code channel}. */
+  public static WindowCall bind(
+      WindowExpression call, int channel, boolean strictFloat, Binder binder) {
     Choice choice = choose(call, strictFloat);
     if (choice == null) {
-      return new Program.Call(slot, null, WHOLE_PARTITION, List.of(), List.of());
+      return new WindowCall(channel, null, WHOLE_PARTITION, List.of(), List.of());
     }
     Frame frame = choice.frame() != null ? choice.frame() : Frames.bind(call.windowSpec(), binder);
-    return new Program.Call(
-        slot,
+    return new WindowCall(
+        channel,
         choice.function(),
         frame,
         choice.arguments().stream().map(binder::column).toList(),

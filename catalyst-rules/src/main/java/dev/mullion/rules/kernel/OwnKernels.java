@@ -8,11 +8,12 @@ import dev.mullion.kernels.holistic.DistinctCount;
 import dev.mullion.kernels.holistic.DistinctDoubleSum;
 import dev.mullion.kernels.holistic.DistinctSum;
 import dev.mullion.kernels.holistic.HolisticFunction;
+import dev.mullion.rules.call.DistinctAggregation;
+import dev.mullion.rules.call.KernelAggregation;
+import dev.mullion.rules.call.OwnCall;
 import dev.mullion.rules.compat.Quirks;
 import dev.mullion.rules.compat.Scala;
-import dev.mullion.rules.function.DistinctAggregation;
-import dev.mullion.rules.function.KernelAggregation;
-import dev.mullion.rules.function.OwnCall;
+import dev.mullion.rules.type.StorageType;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
@@ -32,7 +33,7 @@ final class OwnKernels {
           kernel.name(),
           kernel.function(floatWidth),
           arguments.subList(0, kernel.argumentTypes().size()));
-    } else if (!arguments.stream().allMatch(a -> Layout.isPlainKey(a.dataType()))) {
+    } else if (!arguments.stream().allMatch(a -> StorageType.isPlainKey(a.dataType()))) {
       return null;
     } else if (call.aggregation() instanceof DistinctAggregation distinct) {
       return distinct(
@@ -55,7 +56,7 @@ final class OwnKernels {
     if (plain == null || !(plain.function() instanceof Fold<?> fold)) {
       return null;
     } else if (fold.kernel() instanceof RemovableKernel<?> exact) {
-      ValueType type = Layout.of(function.dataType()).valueType();
+      ValueType type = StorageType.of(function.dataType()).valueType();
       return new Choice("distinct-sum", new DistinctSum<>(exact, type), arguments);
     }
     return new Choice(

@@ -1,7 +1,7 @@
 package dev.mullion.rules.stack;
 
 import dev.mullion.rules.compat.Scala;
-import dev.mullion.rules.kernel.Layout;
+import dev.mullion.rules.type.StorageType;
 import java.nio.ByteOrder;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -63,7 +63,7 @@ public final class Declines {
   }
 
   static boolean canCarry(DataType type) {
-    return !(Layout.stored(type) instanceof ObjectType)
-        && (Layout.of(type) != Layout.OPAQUE || !UnsafeRow.isFixedLength(type));
+    return !(StorageType.stored(type) instanceof ObjectType)
+        && (StorageType.of(type) != StorageType.OPAQUE || !UnsafeRow.isFixedLength(type));
   }
 }

@@ -10,27 +10,27 @@ import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 /**
  * Windows that one exchange and one operator evaluate.
  *
- * @param groupKeys the partition keys that all layers share, in the last layer's order
+ * @param groupKeys the partition keys that all stages share, in the last stage's order
  */
-public record FusedWindows(List<Expression> groupKeys, List<Layer> layers) {
-  /** The partition keys of a layer beyond the group keys. */
-  public List<Expression> ownKeys(Layer layer) {
-    Set<Expression> shared = Layer.canonical(groupKeys);
-    return layer.partitionKeys().stream()
+public record FusedWindows(List<Expression> groupKeys, List<WindowStage> stages) {
+  /** The partition keys of a stage beyond the group keys. */
+  public List<Expression> ownKeys(WindowStage stage) {
+    Set<Expression> shared = WindowStage.canonical(groupKeys);
+    return stage.partitionKeys().stream()
         .filter(key -> !shared.contains(key.canonicalized()))
         .toList();
   }
 
   /** The group keys as Spark would hash them: in the order of the first window. */
   public List<Expression> exchangeKeys() {
-    Set<Expression> shared = Layer.canonical(groupKeys);
-    return layers.get(0).partitionKeys().stream()
+    Set<Expression> shared = WindowStage.canonical(groupKeys);
+    return stages.get(0).partitionKeys().stream()
         .filter(key -> shared.contains(key.canonicalized()))
         .toList();
   }
 
-  public Layer last() {
-    return layers.get(layers.size() - 1);
+  public WindowStage last() {
+    return stages.get(stages.size() - 1);
   }
 
   /** Whether sorting by the group keys first gives the order of the last window. */
@@ -39,39 +39,39 @@ public record FusedWindows(List<Expression> groupKeys, List<Layer> layers) {
   }
 
   public List<Alias> definitions() {
-    return layers.stream().flatMap(layer -> layer.definitions().stream()).toList();
+    return stages.stream().flatMap(stage -> stage.definitions().stream()).toList();
   }
 
-  /** Where each layer starts in {@link #definitions}. */
-  public List<Integer> layerStarts() {
+  /** Where each stage starts in {@link #definitions}. */
+  public List<Integer> stageStarts() {
     List<Integer> starts = new ArrayList<>();
     int start = 0;
-    for (Layer layer : layers) {
+    for (WindowStage stage : stages) {
       starts.add(start);
-      start += layer.definitions().size();
+      start += stage.definitions().size();
     }
     return List.copyOf(starts);
   }
 
-  /** The inverse of {@link #definitions} and {@link #layerStarts}. */
+  /** The inverse of {@link #definitions} and {@link #stageStarts}. */
   public static FusedWindows of(
-      List<Expression> groupKeys, List<Alias> definitions, List<Integer> layerStarts) {
-    List<Layer> layers = new ArrayList<>();
-    for (int i = 0; i < layerStarts.size(); i++) {
+      List<Expression> groupKeys, List<Alias> definitions, List<Integer> stageStarts) {
+    List<WindowStage> stages = new ArrayList<>();
+    for (int i = 0; i < stageStarts.size(); i++) {
       List<Alias> own =
           definitions.subList(
-              layerStarts.get(i),
-              i + 1 < layerStarts.size() ? layerStarts.get(i + 1) : definitions.size());
+              stageStarts.get(i),
+              i + 1 < stageStarts.size() ? stageStarts.get(i + 1) : definitions.size());
       int calls = (int) own.stream().filter(d -> d.child() instanceof WindowExpression).count();
-      layers.add(new Layer(own.subList(0, calls), own.subList(calls, own.size())));
+      stages.add(new WindowStage(own.subList(0, calls), own.subList(calls, own.size())));
     }
-    return new FusedWindows(groupKeys, layers);
+    return new FusedWindows(groupKeys, stages);
   }
 
   /** The same windows, without the projections after the last one. */
   public FusedWindows upToLastCall() {
-    List<Layer> trimmed = new ArrayList<>(layers);
-    trimmed.set(layers.size() - 1, new Layer(last().calls(), List.of()));
+    List<WindowStage> trimmed = new ArrayList<>(stages);
+    trimmed.set(stages.size() - 1, new WindowStage(last().calls(), List.of()));
     return new FusedWindows(groupKeys, trimmed);
   }
 }

@@ -3,7 +3,7 @@ package dev.mullion.rules.stack;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.function.Ranking;
 import dev.mullion.rules.kernel.Kernels;
-import dev.mullion.rules.kernel.Layout;
+import dev.mullion.rules.type.StorageType;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.NTile;
 import org.apache.spark.sql.catalyst.expressions.RangeFrame$;
@@ -24,8 +24,8 @@ public final class TieOrder {
   private TieOrder() {}
 
   /** Whether what tasks tell each other of their rows is the same however each orders its ties. */
-  public static boolean isBlindAcrossTasks(Layer layer) {
-    return layer.windowExpressions().stream().allMatch(TieOrder::isBlindAcrossTasks);
+  public static boolean isBlindAcrossTasks(WindowStage stage) {
+    return stage.windowExpressions().stream().allMatch(TieOrder::isBlindAcrossTasks);
   }
 
   private static boolean isBlindAcrossTasks(WindowExpression call) {
@@ -42,8 +42,8 @@ public final class TieOrder {
                 && frame.upper() instanceof SpecialFrameBoundary));
   }
 
-  public static boolean isBlind(Layer layer) {
-    return layer.windowExpressions().stream().allMatch(TieOrder::isBlind);
+  public static boolean isBlind(WindowStage stage) {
+    return stage.windowExpressions().stream().allMatch(TieOrder::isBlind);
   }
 
   private static boolean isBlind(WindowExpression call) {
@@ -64,10 +64,10 @@ public final class TieOrder {
 
   private static boolean isCommutative(AggregateFunction function) {
     DataType type = function.dataType();
-    boolean exact = Layout.of(type).valueType() != ValueType.DOUBLE;
+    boolean exact = StorageType.of(type).valueType() != ValueType.DOUBLE;
     if (function instanceof Min || function instanceof Max) {
       // Of values that compare equal but differ, such as the zeros, the first one wins.
-      return exact && Layout.isPlainKey(type);
+      return exact && StorageType.isPlainKey(type);
     }
     return function instanceof Count
         || (exact && (function instanceof Sum || function instanceof Average));

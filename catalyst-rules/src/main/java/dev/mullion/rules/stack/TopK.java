@@ -40,9 +40,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A rank filter that lets rows be dropped before they are evaluated.
  *
- * @param layer the first of the fused layers that sees only the rows within the limit
+ * @param stage the first of the fused stages that sees only the rows within the limit
  */
-public record TopK(RankLimit limit, int layer) implements Serializable {
+public record TopK(RankLimit limit, int stage) implements Serializable {
   private static final double NO_BOUND = Double.POSITIVE_INFINITY;
 
   /**
@@ -52,19 +52,19 @@ public record TopK(RankLimit limit, int layer) implements Serializable {
    */
   public static @Nullable TopK of(
       FusedWindows windows, Expression condition, @Nullable RankLimit sparksLimit) {
-    List<Layer> layers = windows.layers();
-    int first = layers.size();
+    List<WindowStage> stages = windows.stages();
+    int first = stages.size();
     while (first > 0
-        && layers.get(first - 1).hasSameWindow(windows.last())
-        && layers.get(first - 1).windowExpressions().stream().allMatch(TopK::looksBack)
-        && (sparksLimit == null || !seesPeers(layers.get(first - 1)))) {
+        && stages.get(first - 1).hasSameWindow(windows.last())
+        && stages.get(first - 1).windowExpressions().stream().allMatch(TopK::looksBack)
+        && (sparksLimit == null || !seesPeers(stages.get(first - 1)))) {
       first--;
     }
     List<Alias> calls =
-        layers.subList(first, layers.size()).stream()
-            .flatMap(layer -> layer.calls().stream())
+        stages.subList(first, stages.size()).stream()
+            .flatMap(stage -> stage.calls().stream())
             .toList();
-    boolean seesPeers = layers.subList(first, layers.size()).stream().anyMatch(TopK::seesPeers);
+    boolean seesPeers = stages.subList(first, stages.size()).stream().anyMatch(TopK::seesPeers);
     if (sparksLimit != null && !calls.isEmpty()) {
       return new TopK(sparksLimit, first);
     } else if (!condition.deterministic()) {
@@ -100,8 +100,8 @@ public record TopK(RankLimit limit, int layer) implements Serializable {
                         && bound(condition, call.exprId()) == limit.k());
   }
 
-  private static boolean seesPeers(Layer layer) {
-    return layer.windowExpressions().stream()
+  private static boolean seesPeers(WindowStage stage) {
+    return stage.windowExpressions().stream()
         .anyMatch(call -> frame(call).frameType() instanceof RangeFrame$);
   }
 

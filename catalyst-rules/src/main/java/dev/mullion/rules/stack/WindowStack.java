@@ -36,7 +36,7 @@ import scala.Option;
  * column that it equals, so that equal keys look equal.
  */
 public final class WindowStack {
-  private final List<Layer> layers = new ArrayList<>();
+  private final List<WindowStage> stages = new ArrayList<>();
   private final Map<ExprId, Attribute> equalColumns = new HashMap<>();
   private final Map<Expression, Attribute> computed = new HashMap<>();
   private final Map<Expression, Attribute> calls = new HashMap<>();
@@ -126,8 +126,8 @@ public final class WindowStack {
   }
 
   /** From the bottom of the stack to its top. */
-  List<Layer> layers() {
-    return layers;
+  List<WindowStage> stages() {
+    return stages;
   }
 
   /** The expression, in terms of the child's columns and the stack's definitions. */
@@ -168,8 +168,8 @@ public final class WindowStack {
     if (value instanceof Attribute column) {
       equalColumns.put(alias.exprId(), column);
     } else if (isNew(alias, value, computed)) {
-      layers
-          .get(layers.size() - 1)
+      stages
+          .get(stages.size() - 1)
           .projections()
           .add((Alias) alias.withNewChildren(Scala.seq(List.of(value))));
     }
@@ -213,11 +213,11 @@ public final class WindowStack {
   }
 
   /**
-   * {@code mayJoin} is false for calls that must not see all the rows that the layer below does.
+   * {@code mayJoin} is false for calls that must not see all the rows that the stage below does.
    */
   private void addCalls(List<Alias> found, boolean mayJoin) {
-    Layer window = new Layer(found, List.of());
-    Layer below = layers.isEmpty() ? null : layers.get(layers.size() - 1);
+    WindowStage window = new WindowStage(found, List.of());
+    WindowStage below = stages.isEmpty() ? null : stages.get(stages.size() - 1);
     boolean sameWindow = below != null && below.hasSameWindow(window);
     if (!sameWindow) {
       // After another sort, ties may be in another order, and an equal call give another result.
@@ -231,7 +231,7 @@ public final class WindowStack {
         && !window.reads(below)) {
       below.calls().addAll(fresh);
     } else if (!fresh.isEmpty()) {
-      layers.add(new Layer(new ArrayList<>(fresh), new ArrayList<>()));
+      stages.add(new WindowStage(new ArrayList<>(fresh), new ArrayList<>()));
     }
   }
 

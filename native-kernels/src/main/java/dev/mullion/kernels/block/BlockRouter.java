@@ -3,11 +3,12 @@ package dev.mullion.kernels.block;
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BatchBuffer;
 import dev.mullion.kernels.column.Capacity;
-import dev.mullion.kernels.column.Rows;
+import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.column.Source;
 import dev.mullion.kernels.column.ValueType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Collects rows that each have a target, and hands them back as blocks of one target each. */
@@ -17,6 +18,7 @@ public final class BlockRouter {
 
   private final BatchBuffer rows;
   private final BlockEncoder encoder = new BlockEncoder();
+  private final BlockDecoder decoder = new BlockDecoder();
   private final int[] ends;
   private int[] targets = new int[0];
 
@@ -45,13 +47,27 @@ public final class BlockRouter {
   }
 
   /** Adds rows {@code [from, to)}. */
-  public void add(Rows batch, int[] batchTargets, int from, int to) {
+  public void add(LazyBatch batch, int[] batchTargets, int from, int to) {
     int size = rows.size() + to - from;
     if (size > targets.length) {
       targets = Arrays.copyOf(targets, Math.toIntExact(Capacity.after(targets.length, size)));
     }
     System.arraycopy(batchTargets, from, targets, rows.size(), to - from);
     rows.append(batch, from, to - from);
+  }
+
+  /**
+   * Adds a block's rows, whose targets are found as they are {@linkplain #drain(Function, int)
+   * drained}.
+   */
+  public void add(Block block) {
+    decoder.decode(block, rows);
+  }
+
+  /** As {@link #drain(int)}, for rows that were added without their targets. */
+  public Source<Routed> drain(Function<Batch, int[]> placement, int maxBlockRows) {
+    targets = placement.apply(rows.batch());
+    return drain(maxBlockRows);
   }
 
   /** The rows so far, in arrival order within each target. Nothing may be added until its end. */

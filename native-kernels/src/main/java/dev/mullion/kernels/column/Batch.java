@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Rows whose columns all exist. */
-public record Batch(int size, List<Column> columns) implements Rows {
+public record Batch(int size, List<Column> columns) implements LazyBatch {
   public static final Batch EMPTY = new Batch(0, List.of());
 
   /**
@@ -82,7 +82,7 @@ public record Batch(int size, List<Column> columns) implements Rows {
   }
 
   /** The first {@code count} columns of {@code rows}. */
-  public static Batch of(Rows rows, int count) {
+  public static Batch of(LazyBatch rows, int count) {
     return new Batch(rows.size(), IntStream.range(0, count).mapToObj(rows::column).toList());
   }
 }

@@ -46,18 +46,18 @@ public final class BatchBuffer {
     size += count;
   }
 
-  public void append(Rows rows) {
+  public void append(LazyBatch rows) {
     append(rows, 0, rows.size());
   }
 
-  public void append(Rows rows, int from, int count) {
+  public void append(LazyBatch rows, int from, int count) {
     for (int c = 0; c < columns.length; c++) {
       columns[c].put(size, rows.column(c), from, count);
     }
     size += count;
   }
 
-  public void appendSelected(Rows rows, int[] selected, int count) {
+  public void appendSelected(LazyBatch rows, int[] selected, int count) {
     for (int c = 0; c < columns.length; c++) {
       columns[c].put(size, rows.select(c, selected, count), 0, count);
     }

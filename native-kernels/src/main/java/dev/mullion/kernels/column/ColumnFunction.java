@@ -8,12 +8,12 @@ public interface ColumnFunction {
    *
    * @throws RowException if a row has no value, as on a division by zero
    */
-  Column apply(Rows rows);
+  Column apply(LazyBatch rows);
 
   /** The column at {@code index}, as it is. */
-  record Slot(int index) implements ColumnFunction {
+  record Channel(int index) implements ColumnFunction {
     @Override
-    public Column apply(Rows rows) {
+    public Column apply(LazyBatch rows) {
       return rows.column(index);
     }
   }

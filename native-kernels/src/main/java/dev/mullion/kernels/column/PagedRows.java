@@ -3,7 +3,7 @@ package dev.mullion.kernels.column;
 /** Rows that need not be in memory at once. They are read a page of consecutive rows at a time. */
 public interface PagedRows {
   /** Some consecutive rows, of which the first has the position {@code first}. */
-  record Page(int first, Rows rows) {
+  record Page(int first, LazyBatch rows) {
     public int end() {
       return first + rows.size();
     }
@@ -13,7 +13,7 @@ public interface PagedRows {
   Page pageAt(int row);
 
   /** Rows in memory, as one page. */
-  static PagedRows of(Rows rows) {
+  static PagedRows of(LazyBatch rows) {
     Page only = new Page(0, rows);
     return row -> only;
   }

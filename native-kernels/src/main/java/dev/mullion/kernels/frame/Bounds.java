@@ -13,9 +13,19 @@ public final class Bounds {
   private final int[] ends;
 
   public Bounds(Frame frame, int[] starts, int[] ends) {
+    assert neverDecrease(starts) && neverDecrease(ends) : "frames move backwards";
     this.frame = frame;
     this.starts = starts;
     this.ends = ends;
+  }
+
+  private static boolean neverDecrease(int[] positions) {
+    for (int i = 1; i < positions.length; i++) {
+      if (positions[i] < positions[i - 1]) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public Frame frame() {

@@ -1,7 +1,7 @@
 package dev.mullion.kernels.frame;
 
+import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.column.PagedRows;
-import dev.mullion.kernels.column.Rows;
 import dev.mullion.kernels.sort.SortKey;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -19,7 +19,7 @@ public final class Region {
 
   private static final int LONG_RUN = 16;
 
-  private final Rows own;
+  private final LazyBatch own;
   private final PagedRows all;
   private final int from;
   private final int to;
@@ -31,7 +31,7 @@ public final class Region {
   private int @Nullable [] peerStarts;
 
   /** Whole partitions. Both arrays of starts close with the number of rows. */
-  public Region(Rows rows, int[] partitionStarts, Supplier<int[]> peerStarts) {
+  public Region(LazyBatch rows, int[] partitionStarts, Supplier<int[]> peerStarts) {
     this(rows, PagedRows.of(rows), 0, partitionStarts, peerStarts);
   }
 
@@ -41,7 +41,7 @@ public final class Region {
    * @param own the rows being evaluated, which start at {@code from} in {@code all}
    */
   public Region(
-      Rows own, PagedRows all, int from, int[] partitionStarts, Supplier<int[]> peerStarts) {
+      LazyBatch own, PagedRows all, int from, int[] partitionStarts, Supplier<int[]> peerStarts) {
     this.own = own;
     this.all = all;
     this.from = from;
@@ -51,7 +51,7 @@ public final class Region {
   }
 
   /** The rows being evaluated. */
-  public Rows rows() {
+  public LazyBatch rows() {
     return own;
   }
 

@@ -31,7 +31,8 @@ public record ExtremeRow(boolean greatest) implements SelectingFunction {
   private int[] select(Batch rows, int[] starts, int[] ends) {
     Column keys = rows.column(rows.columns().size() - 1);
     long[] words =
-        new SortKey(new ColumnFunction.Slot(0), greatest, false, null).prefixes(keys, rows.size());
+        new SortKey(new ColumnFunction.Channel(0), greatest, false, null)
+            .prefixes(keys, rows.size());
     int[] selected = new int[starts.length];
     // The rows that no later row beats, best first.
     int[] queue = new int[rows.size()];

@@ -5,6 +5,7 @@ import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.frame.NeedsGeneralPath;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;

@@ -14,7 +14,7 @@ final class ValueOrder {
 
   /** The rows by value, with nulls last. Equal values are runs at depth 2. */
   static RowOrder sort(Column values, int rows, boolean descending) {
-    SortKey key = new SortKey(new ColumnFunction.Slot(0), descending, false, null);
+    SortKey key = new SortKey(new ColumnFunction.Channel(0), descending, false, null);
     return new RowSorter()
         .refine(RowOrder.arrival(rows), 1, new Batch(rows, List.of(values)), List.of(key));
   }

@@ -3,7 +3,7 @@ package dev.mullion.kernels.sort;
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
-import dev.mullion.kernels.column.Rows;
+import dev.mullion.kernels.column.LazyBatch;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
@@ -45,7 +45,7 @@ public final class RowSorter {
   private int lastGroupCount;
 
   /** Brings equal keys together, in arrival order. The groups come in no particular order. */
-  public RowOrder group(Rows source, List<SortKey> keys) {
+  public RowOrder group(LazyBatch source, List<SortKey> keys) {
     if (keys.isEmpty() || !SortKey.allHashable(keys)) {
       return sortGroups(source, keys);
     }
@@ -54,7 +54,7 @@ public final class RowSorter {
   }
 
   /** As {@link #group}, with the groups in ascending order of their keys. */
-  public RowOrder groupAscending(Rows source, List<SortKey> keys) {
+  public RowOrder groupAscending(LazyBatch source, List<SortKey> keys) {
     int size = source.size();
     if (keys.isEmpty() || !SortKey.allHashable(keys) || lastGroupCount > size / ROWS_PER_GROUP) {
       RowOrder sorted = sortGroups(source, keys);
@@ -76,7 +76,7 @@ public final class RowSorter {
     return RowOrder.grouped(groups, size, ascending);
   }
 
-  private RowOrder sortGroups(Rows source, List<SortKey> keys) {
+  private RowOrder sortGroups(LazyBatch source, List<SortKey> keys) {
     RowOrder arrival = RowOrder.arrival(source.size());
     return keys.isEmpty() ? arrival : sort(arrival, 0, source, keys, 0, ALL_ROWS);
   }
@@ -92,7 +92,7 @@ public final class RowSorter {
    * Sorts each run of {@code order} that agrees on {@code depth} levels. The keys become the levels
    * from {@code depth} on, and rows that tie on all of them keep their order.
    */
-  public RowOrder refine(RowOrder order, int depth, Rows source, List<SortKey> keys) {
+  public RowOrder refine(RowOrder order, int depth, LazyBatch source, List<SortKey> keys) {
     return sort(order, depth, source, keys, 1, ALL_ROWS);
   }
 
@@ -100,12 +100,17 @@ public final class RowSorter {
    * Places every row among the first {@code pivots} rows, by searching. The keys are the levels
    * from 1 on. Rows that no pivot separates are not sorted, and count as tied.
    */
-  public RowOrder placeAmong(int pivots, Rows source, List<SortKey> keys) {
+  public RowOrder placeAmong(int pivots, LazyBatch source, List<SortKey> keys) {
     return sort(RowOrder.arrival(source.size()), 1, source, keys, 1, pivots);
   }
 
   private RowOrder sort(
-      RowOrder order, int depth, Rows source, List<SortKey> keys, int levelStep, int pivotRows) {
+      RowOrder order,
+      int depth,
+      LazyBatch source,
+      List<SortKey> keys,
+      int levelStep,
+      int pivotRows) {
     pivots = pivotRows;
     RowOrder sorted = order.copy(depth);
     rows = sorted.rows();

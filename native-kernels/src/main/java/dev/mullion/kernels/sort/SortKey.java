@@ -3,7 +3,7 @@ package dev.mullion.kernels.sort;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnFunction;
-import dev.mullion.kernels.column.Rows;
+import dev.mullion.kernels.column.LazyBatch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +23,8 @@ public record SortKey(
     int compare(BytePool pool, int leftCode, int rightCode);
   }
 
-  public static SortKey ascending(int slot) {
-    return new SortKey(new ColumnFunction.Slot(slot), false, true, null);
+  public static SortKey ascending(int channel) {
+    return new SortKey(new ColumnFunction.Channel(channel), false, true, null);
   }
 
   /** Whether equal keys can be found by hashing. */
@@ -32,13 +32,13 @@ public record SortKey(
     return keys.stream().allMatch(key -> key.opaqueOrder == null);
   }
 
-  public static List<Column> columns(List<SortKey> keys, Rows rows) {
+  public static List<Column> columns(List<SortKey> keys, LazyBatch rows) {
     return keys.stream().map(key -> key.value.apply(rows)).toList();
   }
 
   /** The same order, on a column that holds this key's values. */
-  public SortKey on(int slot) {
-    return new SortKey(new ColumnFunction.Slot(slot), descending, nullsFirst, opaqueOrder);
+  public SortKey on(int channel) {
+    return new SortKey(new ColumnFunction.Channel(channel), descending, nullsFirst, opaqueOrder);
   }
 
   /** What to XOR a word with so that it ascends in this order. */

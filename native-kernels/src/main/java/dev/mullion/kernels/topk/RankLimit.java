@@ -1,6 +1,6 @@
 package dev.mullion.kernels.topk;
 
-import dev.mullion.kernels.column.Rows;
+import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.frame.Region;
 import dev.mullion.kernels.function.Position;
 import dev.mullion.kernels.function.Ranking;
@@ -37,18 +37,20 @@ public record RankLimit(Ranking.Kind kind, int k) implements Serializable {
    * @param first the first order key, over {@code rows}, whose ids {@code groups} holds
    * @param minRows with no more rows than this in large groups, it does not try
    */
-  public RowOrder prune(RowOrder groups, Rows rows, SortKey first, int minRows) {
+  public RowOrder prune(RowOrder groups, LazyBatch rows, SortKey first, int minRows) {
     int[] starts = groups.runStarts(1);
     long inLargeGroups = 0;
     for (int g = 0; g + 1 < starts.length; g++) {
       int size = starts[g + 1] - starts[g];
       inLargeGroups += size > 4L * k ? size : 0;
     }
-    if (inLargeGroups <= minRows || BarFinder.sorts(this)) {
+    if (inLargeGroups <= minRows || ThresholdFinder.sorts(this)) {
       return groups;
     }
     long[] words = first.prefixes(first.value().apply(rows), rows.size());
-    RowOrder pruned = new BarFinder(this).keepWithinBars(groups, starts, words, (row, bar) -> {});
+    RowOrder pruned =
+        new ThresholdFinder(this)
+            .keepWithinThresholds(groups, starts, words, (row, threshold) -> {});
     return groups.size() - pruned.size() < inLargeGroups / 2 ? groups : pruned;
   }
 }

@@ -4,7 +4,7 @@ import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BatchBuffer;
 import dev.mullion.kernels.column.Capacity;
 import dev.mullion.kernels.column.Column;
-import dev.mullion.kernels.column.Rows;
+import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.frame.Region;
 import dev.mullion.kernels.sort.KeyTable;
@@ -16,9 +16,9 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * Keeps the best rows of each key from a stream. Each key has a bar, a word of the first order key:
- * rows beyond it are dropped before their payload is read. The others are buffered, and a
- * compaction now and then drops the ones that have been overtaken and raises the bars.
+ * Keeps the best rows of each key from a stream. Each key has a threshold, a word of the first
+ * order key: rows beyond it are dropped before their payload is read. The others are buffered, and
+ * a compaction now and then drops the ones that have been overtaken and raises the thresholds.
  */
 public final class TopKFilter {
   /** A compaction that would leave a larger share of the rows leaves all. */
@@ -36,10 +36,10 @@ public final class TopKFilter {
   private final int minCompaction;
   private final KeyTable keys = new KeyTable();
   private final RowSorter sorter = new RowSorter();
-  private final BarFinder finder;
+  private final ThresholdFinder finder;
 
   private final BatchBuffer kept;
-  private long[] bars = new long[0];
+  private long[] thresholds = new long[0];
   private int[] groups = new int[0];
   private long[] words = new long[0];
   private int compactedSize;
@@ -57,7 +57,7 @@ public final class TopKFilter {
     this.groupKeys = groupKeys;
     this.orderKeys = orderKeys;
     this.limit = limit;
-    this.finder = new BarFinder(limit);
+    this.finder = new ThresholdFinder(limit);
     this.minCompaction = minCompaction;
     this.kept = new BatchBuffer(types);
   }
@@ -76,12 +76,12 @@ public final class TopKFilter {
     long size = (long) kept.size() + rows;
     return kept.bytesAfter(rows)
         + keys.bytesAfter(keyTypes, rows, keyBytes)
-        + 8 * Capacity.after(bars.length, (long) keys.count() + rows)
+        + 8 * Capacity.after(thresholds.length, (long) keys.count() + rows)
         + 12 * Capacity.after(words.length, size)
         + SORT_BYTES_PER_ROW * size;
   }
 
-  public void add(Rows batch) {
+  public void add(LazyBatch batch) {
     int size = batch.size();
     List<Column> key = SortKey.columns(groupKeys, batch);
     keyTypes = key.stream().map(Column::type).toList();
@@ -89,22 +89,22 @@ public final class TopKFilter {
     int[] ids = keys.number(key, size);
     SortKey first = orderKeys.get(0);
     long[] offered = first.prefixes(first.value().apply(batch), size);
-    if (bars.length < keys.count()) {
-      int known = bars.length;
-      bars = Arrays.copyOf(bars, 2 * keys.count());
-      Arrays.fill(bars, known, bars.length, Long.MAX_VALUE);
+    if (thresholds.length < keys.count()) {
+      int known = thresholds.length;
+      thresholds = Arrays.copyOf(thresholds, 2 * keys.count());
+      Arrays.fill(thresholds, known, thresholds.length, Long.MAX_VALUE);
     }
-    long[] bar = bars;
+    long[] threshold = thresholds;
     if (limit.k() == 1) {
       for (int i = 0; i < size; i++) {
-        bar[ids[i]] = Math.min(bar[ids[i]], offered[i]);
+        threshold[ids[i]] = Math.min(threshold[ids[i]], offered[i]);
       }
     }
     int[] selected = new int[size];
     int count = 0;
     for (int i = 0; i < size; i++) {
       selected[count] = i;
-      count += offered[i] <= bar[ids[i]] ? 1 : 0;
+      count += offered[i] <= threshold[ids[i]] ? 1 : 0;
     }
     int at = kept.size();
     if (groups.length < at + count) {
@@ -116,7 +116,7 @@ public final class TopKFilter {
       words[at + i] = offered[selected[i]];
     }
     kept.appendSelected(batch, selected, count);
-    // With k = 1 the bars are always exact, so compacting only saves memory.
+    // With k = 1 the thresholds are always exact, so compacting only saves memory.
     int growth = limit.k() == 1 && keys.count() < MANY_KEYS ? 4 : 2;
     if (kept.size()
         > Math.max(minCompaction, (long) growth * Math.max(compactedSize, keys.count()))) {
@@ -126,15 +126,15 @@ public final class TopKFilter {
 
   /** The best rows so far, in arrival order. Nothing may be added afterwards. */
   public Batch finish() {
-    retain(ascending(withinLimit(raiseBars(withinBars()))));
+    retain(ascending(withinLimit(raiseThresholds(withinThresholds()))));
     return kept.batch();
   }
 
   private void compact() {
-    int[] live = withinBars();
+    int[] live = withinThresholds();
     long roomy = 2L * limit.k() * keys.count();
     if (limit.k() > 1 || live.length > roomy) {
-      RowOrder best = raiseBars(live);
+      RowOrder best = raiseThresholds(live);
       live = ascending(best.size() > roomy ? withinLimit(best) : best);
     }
     if (live.length < kept.size() * WORTH_COPYING) {
@@ -151,18 +151,18 @@ public final class TopKFilter {
     }
   }
 
-  private int[] withinBars() {
+  private int[] withinThresholds() {
     int[] live = new int[kept.size()];
     int count = 0;
     for (int i = 0; i < live.length; i++) {
       live[count] = i;
-      count += words[i] <= bars[groups[i]] ? 1 : 0;
+      count += words[i] <= thresholds[groups[i]] ? 1 : 0;
     }
     return Arrays.copyOf(live, count);
   }
 
-  /** Groups the rows, and leaves out those that are beyond the new bars. */
-  private RowOrder raiseBars(int[] live) {
+  /** Groups the rows, and leaves out those that are beyond the new thresholds. */
+  private RowOrder raiseThresholds(int[] live) {
     int[] liveGroups = new int[live.length];
     Arrays.setAll(liveGroups, i -> groups[live[i]]);
     RowOrder grouped = RowOrder.grouped(liveGroups, live.length, keys.count());
@@ -170,8 +170,11 @@ public final class TopKFilter {
     Arrays.setAll(ids, i -> live[ids[i]]);
     return limit.k() == 1
         ? grouped
-        : finder.keepWithinBars(
-            grouped, grouped.runStarts(1), words, (row, bar) -> bars[groups[row]] = bar);
+        : finder.keepWithinThresholds(
+            grouped,
+            grouped.runStarts(1),
+            words,
+            (row, threshold) -> thresholds[groups[row]] = threshold);
   }
 
   private int[] ascending(RowOrder order) {

@@ -18,7 +18,10 @@ public final class NaiveOrder {
         .mapToObj(
             c ->
                 new SortKey(
-                    new ColumnFunction.Slot(c), random.nextBoolean(), random.nextBoolean(), null))
+                    new ColumnFunction.Channel(c),
+                    random.nextBoolean(),
+                    random.nextBoolean(),
+                    null))
         .toList();
   }
 

@@ -1,7 +1,7 @@
 package dev.mullion.exec.compat;
 
+import dev.mullion.rules.call.Arguments;
 import dev.mullion.rules.compat.Scala;
-import dev.mullion.rules.function.Arguments;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.sql.AnalysisException;

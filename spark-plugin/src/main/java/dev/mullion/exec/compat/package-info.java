@@ -1,4 +1,4 @@
-/** What Scala forces on Java code, and what differs between Spark lines. */
+/** Shims for what differs between Spark lines, or what Spark keeps out of the reach of Java. */
 @NullMarked
 package dev.mullion.exec.compat;
 

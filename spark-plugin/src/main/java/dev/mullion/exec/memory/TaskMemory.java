@@ -1,9 +1,9 @@
 package dev.mullion.exec.memory;
 
-import dev.mullion.exec.compat.Tasks;
+import dev.mullion.exec.task.Tasks;
 import dev.mullion.kernels.block.Block;
-import dev.mullion.kernels.eval.Host;
-import dev.mullion.kernels.eval.Lender;
+import dev.mullion.kernels.memory.StoredBlock;
+import dev.mullion.kernels.memory.TaskResources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * working memory, which the operator sizes to what it is granted, and may offer back between
  * batches.
  */
-public final class TaskMemory extends MemoryConsumer implements Lender {
+public final class TaskMemory extends MemoryConsumer implements TaskResources {
   /** Work goes on in this much even when nothing is granted, as Spark's own buffers do. */
   private static final long UNACCOUNTED_BYTES = 1 << 20;
 
@@ -52,12 +52,12 @@ public final class TaskMemory extends MemoryConsumer implements Lender {
   }
 
   @Override
-  public Host.StoredBlock store(Block block) {
+  public StoredBlock store(Block block) {
     return store(block, 0);
   }
 
   /** A spill writes the blocks of one {@code group} next to each other. */
-  public Host.StoredBlock store(Block block, int group) {
+  public StoredBlock store(Block block, int group) {
     Stored stored = new Stored(block, group);
     // The manager may call spill from here, or from another thread, so no lock of ours is held.
     long granted = acquireMemory(stored.bytes);
@@ -73,13 +73,13 @@ public final class TaskMemory extends MemoryConsumer implements Lender {
     return stored;
   }
 
-  /** See {@link Host#reserve}. */
+  @Override
   public long reserve(long bytes) {
     growTo(Math.min(bytes - UNACCOUNTED_BYTES, share.limit(workingBytes)));
     return workingBytes + UNACCOUNTED_BYTES;
   }
 
-  /** See {@link Host#borrow}. */
+  @Override
   public boolean borrow(long bytes) {
     if (reserve(bytes) >= bytes) {
       return true;
@@ -200,7 +200,7 @@ public final class TaskMemory extends MemoryConsumer implements Lender {
     files.deleteAll();
   }
 
-  private final class Stored implements Host.StoredBlock {
+  private final class Stored implements StoredBlock {
     private final int group;
     private final int rows;
     private final long decodedBytes;

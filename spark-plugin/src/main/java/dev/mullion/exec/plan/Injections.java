@@ -1,7 +1,7 @@
 package dev.mullion.exec.plan;
 
-import dev.mullion.exec.compat.MullionPlan;
-import dev.mullion.exec.function.Functions;
+import dev.mullion.exec.catalog.Functions;
+import dev.mullion.exec.node.MullionPlan;
 import dev.mullion.exec.window.MullionResult;
 import dev.mullion.rules.Settings;
 import java.util.function.UnaryOperator;
@@ -31,14 +31,17 @@ public final class Injections {
               @Override
               public Rule<SparkPlan> postColumnarTransitions() {
                 return rule(
-                    plan -> MullionResult.above(Transitions.insert(RowLimits.pushDown(plan))));
+                    plan ->
+                        MullionResult.above(
+                            InsertTransitions.insert(PushDownRowLimits.pushDown(plan))));
               }
             });
     Functions.injectInto(extensions);
   }
 
   private static SparkPlan prepare(SparkPlan plan, boolean adaptive) {
-    return Splitting.allowWhereUnseen(KeyOrder.deliverWhereUsed(Exchanges.swap(plan)), adaptive);
+    return AllowSkewSplit.allowWhereUnseen(
+        UseWindowOrdering.deliverWhereUsed(ReplaceExchanges.swap(plan)), adaptive);
   }
 
   private static Rule<SparkPlan> rule(UnaryOperator<SparkPlan> rewrite) {

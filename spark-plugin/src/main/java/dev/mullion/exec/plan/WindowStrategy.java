@@ -3,15 +3,15 @@ package dev.mullion.exec.plan;
 import dev.mullion.exec.report.Decisions;
 import dev.mullion.exec.topk.MullionTopK;
 import dev.mullion.exec.window.MullionWindow;
-import dev.mullion.exec.window.Writes;
+import dev.mullion.exec.window.WrittenTag;
 import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;
-import dev.mullion.rules.kernel.Layout;
 import dev.mullion.rules.stack.Declines;
+import dev.mullion.rules.stack.FuseWindows;
 import dev.mullion.rules.stack.FusedWindows;
-import dev.mullion.rules.stack.Fusion;
 import dev.mullion.rules.stack.TopK;
 import dev.mullion.rules.stack.WindowStack;
+import dev.mullion.rules.type.StorageType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -41,8 +41,8 @@ import org.jspecify.annotations.Nullable;
 final class WindowStrategy extends SparkStrategy {
   @Override
   public scala.collection.immutable.List<SparkPlan> apply(LogicalPlan plan) {
-    Pins.visit(plan);
-    Writes.visit(plan);
+    UserRepartitionTag.visit(plan);
+    WrittenTag.visit(plan);
     SparkPlan planned = null;
     if (plan instanceof Window
         || (plan instanceof Filter filter && isAboveWindow(filter.child()))) {
@@ -67,7 +67,7 @@ final class WindowStrategy extends SparkStrategy {
       }
       return null;
     }
-    List<FusedWindows> groups = Fusion.of(stack, SQLConf.get().numShufflePartitions());
+    List<FusedWindows> groups = FuseWindows.of(stack, SQLConf.get().numShufflePartitions());
     TopK topK = null;
     Expression condition = null;
     if (plan instanceof Filter filter) {
@@ -114,9 +114,9 @@ final class WindowStrategy extends SparkStrategy {
     boolean mayThin = stack.sparksLimit() != null || stack.child().deterministic();
     if (topK != null
         && mayThin
-        && topK.layer() == 0
+        && topK.stage() == 0
         && fused.last().partitionKeys().stream()
-            .allMatch(key -> Layout.isPlainKey(key.dataType()))) {
+            .allMatch(key -> StorageType.isPlainKey(key.dataType()))) {
       input =
           new MullionTopK(
               Scala.seq(fused.groupKeys()), Scala.seq(fused.last().order()), topK.limit(), input);

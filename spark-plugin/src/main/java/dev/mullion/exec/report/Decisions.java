@@ -1,8 +1,8 @@
 package dev.mullion.exec.report;
 
 import dev.mullion.rules.Settings;
+import dev.mullion.rules.call.Arguments;
 import dev.mullion.rules.compat.Scala;
-import dev.mullion.rules.function.Arguments;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

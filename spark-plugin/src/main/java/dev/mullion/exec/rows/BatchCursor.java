@@ -2,9 +2,9 @@ package dev.mullion.exec.rows;
 
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.Column;
-import dev.mullion.kernels.column.Rows;
+import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.column.Source;
-import dev.mullion.rules.kernel.Layout;
+import dev.mullion.rules.type.StorageType;
 import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Generated code's view of an operator's batches. */
 public final class BatchCursor {
-  private final Source<? extends Rows> batches;
+  private final Source<? extends LazyBatch> batches;
   private final @Nullable RowWriter[] opaque;
-  private Rows batch = Batch.EMPTY;
+  private LazyBatch batch = Batch.EMPTY;
 
   public BatchCursor(scala.collection.Iterator<InternalRow> rows, Schema schema) {
     batches = BatchIterator.batches(rows, schema);
@@ -23,7 +23,7 @@ public final class BatchCursor {
         schema.types().stream()
             .map(
                 type ->
-                    Layout.of(type) == Layout.OPAQUE
+                    StorageType.of(type) == StorageType.OPAQUE
                         ? new RowWriter(new Schema(List.of(type)))
                         : null)
             .toArray(RowWriter[]::new);
@@ -31,7 +31,7 @@ public final class BatchCursor {
 
   /** Moves to the next batch, and returns its size: 0 at the end. */
   public int next() {
-    Rows next = batches.next();
+    LazyBatch next = batches.next();
     if (next == null) {
       return 0;
     }

@@ -1,7 +1,7 @@
 package dev.mullion.exec.rows;
 
-import dev.mullion.exec.compat.SourceIterator;
-import dev.mullion.kernels.column.Rows;
+import dev.mullion.exec.task.SourceIterator;
+import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.column.Source;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
@@ -11,22 +11,22 @@ import org.jspecify.annotations.Nullable;
  * our own takes the column batches instead.
  */
 public class BatchIterator extends SourceIterator<InternalRow> {
-  private final Source<? extends Rows> batches;
+  private final Source<? extends LazyBatch> batches;
 
-  public BatchIterator(Source<? extends Rows> batches, Schema schema) {
+  public BatchIterator(Source<? extends LazyBatch> batches, Schema schema) {
     super(rows(batches, schema));
     this.batches = batches;
   }
 
   /** The batches of any operator's output, none of them empty. */
-  public static Source<? extends Rows> batches(
+  public static Source<? extends LazyBatch> batches(
       scala.collection.Iterator<InternalRow> rows, Schema schema) {
     return rows instanceof BatchIterator own && own.isUnread()
         ? own.batches
         : RowReader.batches(rows, schema);
   }
 
-  private static Source<InternalRow> rows(Source<? extends Rows> batches, Schema schema) {
+  private static Source<InternalRow> rows(Source<? extends LazyBatch> batches, Schema schema) {
     RowWriter writer = new RowWriter(schema);
     return new Source<>() {
       private int position;
@@ -35,7 +35,7 @@ public class BatchIterator extends SourceIterator<InternalRow> {
       @Override
       public @Nullable InternalRow next() {
         while (position == size) {
-          Rows batch = batches.next();
+          LazyBatch batch = batches.next();
           if (batch == null) {
             return null;
           }

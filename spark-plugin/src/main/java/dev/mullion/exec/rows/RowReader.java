@@ -3,22 +3,22 @@ package dev.mullion.exec.rows;
 import dev.mullion.kernels.column.BatchBuffer;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.ColumnBuffer;
-import dev.mullion.kernels.column.Rows;
+import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.column.Source;
-import dev.mullion.rules.kernel.Layout;
+import dev.mullion.rules.type.StorageType;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
 /** Appends UnsafeRows to columns. */
 public final class RowReader {
-  private final Layout[] layouts;
+  private final StorageType[] layouts;
 
   public RowReader(Schema schema) {
     layouts = schema.layouts();
   }
 
   /** Spark's rows, a batch at a time. An error of theirs comes after the rows before it. */
-  static Source<Rows> batches(scala.collection.Iterator<InternalRow> rows, Schema schema) {
+  static Source<LazyBatch> batches(scala.collection.Iterator<InternalRow> rows, Schema schema) {
     return new RowSource(rows, schema);
   }
 

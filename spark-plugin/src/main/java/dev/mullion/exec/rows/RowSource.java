@@ -2,8 +2,8 @@ package dev.mullion.exec.rows;
 
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BatchBuffer;
+import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.column.RowException;
-import dev.mullion.kernels.column.Rows;
 import dev.mullion.kernels.column.Source;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -12,7 +12,7 @@ import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** Collects Spark's rows into batches that are bounded by rows and by bytes. */
-final class RowSource implements Source<Rows> {
+final class RowSource implements Source<LazyBatch> {
   private static final int BATCH_ROWS = 2048;
   private static final int ROWS_PER_GROWTH = 64;
 
@@ -31,7 +31,7 @@ final class RowSource implements Source<Rows> {
   }
 
   @Override
-  public @Nullable Rows next() {
+  public @Nullable LazyBatch next() {
     // Each column keeps the room of its largest batch, and these may add up to far more than one.
     if (buffer.retainedBytes() > Batch.MAX_IDLE_BYTES) {
       buffer = new BatchBuffer(schema.valueTypes());

@@ -3,7 +3,7 @@ package dev.mullion.exec.rows;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ValueType;
-import dev.mullion.rules.kernel.Layout;
+import dev.mullion.rules.type.StorageType;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -21,7 +21,7 @@ public final class RowWriter {
   private static final int CACHED_POOL_BYTES = 64 << 10;
   private static final long BASE = Platform.BYTE_ARRAY_OFFSET;
 
-  private final Layout[] layouts;
+  private final StorageType[] layouts;
   private final Column[] columns;
   private final int flagBytes;
   private final int fixedBytes;
@@ -81,7 +81,7 @@ public final class RowWriter {
       boolean[] nulls = columns[c].nulls();
       if (nulls != null) {
         // A wide decimal keeps its room when null, so that it can be set in place.
-        writeNulls(nulls, c, field, layouts[c] == Layout.WIDE_DECIMAL ? -1L << 32 : 0);
+        writeNulls(nulls, c, field, layouts[c] == StorageType.WIDE_DECIMAL ? -1L << 32 : 0);
       }
     }
   }

@@ -2,9 +2,9 @@ package dev.mullion.exec.rows;
 
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
-import dev.mullion.kernels.column.Rows;
+import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.column.ValueType;
-import dev.mullion.rules.kernel.Layout;
+import dev.mullion.rules.type.StorageType;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -21,16 +21,16 @@ public record Schema(List<DataType> types) implements Serializable {
     return types.size();
   }
 
-  public Layout[] layouts() {
-    return types.stream().map(Layout::of).toArray(Layout[]::new);
+  public StorageType[] layouts() {
+    return types.stream().map(StorageType::of).toArray(StorageType[]::new);
   }
 
   public List<ValueType> valueTypes() {
-    return types.stream().map(type -> Layout.of(type).valueType()).toList();
+    return types.stream().map(type -> StorageType.of(type).valueType()).toList();
   }
 
   /** The bytes that the rows would take as UnsafeRows, which is the size that Spark plans by. */
-  public long rowBytes(Rows rows) {
+  public long rowBytes(LazyBatch rows) {
     long bytes =
         (long) rows.size() * (UnsafeRow.calculateBitSetWidthInBytes(width()) + 8L * width());
     for (int c = 0; c < width(); c++) {

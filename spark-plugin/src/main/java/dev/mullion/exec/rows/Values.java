@@ -18,7 +18,7 @@ public final class Values {
   private Values() {}
 
   /** Copies bytes from Spark's memory into a new entry, and returns its code. */
-  static int readBytes(@Nullable Object base, long offset, int length, BytePool pool) {
+  public static int readBytes(@Nullable Object base, long offset, int length, BytePool pool) {
     if (base instanceof byte[] bytes) {
       return pool.add(bytes, (int) (offset - Platform.BYTE_ARRAY_OFFSET), length);
     }
@@ -29,7 +29,7 @@ public final class Values {
   }
 
   /** Reads an unscaled decimal in two's complement, its highest byte first. */
-  static void readWide(
+  public static void readWide(
       @Nullable Object base, long offset, int length, ColumnBuffer column, int row) {
     long low = Platform.getByte(base, offset);
     long high = low >> 63;

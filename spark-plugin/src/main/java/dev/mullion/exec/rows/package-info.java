@@ -1,4 +1,4 @@
-/** Conversions between Spark's rows, vectors and expressions, and Mullion's columns. */
+/** Converts between Spark's rows and our columns. */
 @NullMarked
 package dev.mullion.exec.rows;
 

@@ -1,9 +1,9 @@
 package dev.mullion.exec.shuffle;
 
 import dev.mullion.exec.compat.ShuffleDependencyBase;
-import dev.mullion.exec.compat.Tasks;
 import dev.mullion.exec.memory.BufferMemory;
 import dev.mullion.exec.memory.TaskMemory;
+import dev.mullion.exec.task.Tasks;
 import dev.mullion.rules.Settings;
 import java.io.File;
 import java.io.IOException;

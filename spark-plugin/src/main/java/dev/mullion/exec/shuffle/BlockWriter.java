@@ -6,7 +6,7 @@ import dev.mullion.exec.rows.Schema;
 import dev.mullion.kernels.block.BlockEncoder;
 import dev.mullion.kernels.block.BlockRouter;
 import dev.mullion.kernels.column.Batch;
-import dev.mullion.kernels.column.Rows;
+import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.column.Source;
 import dev.mullion.rules.Settings;
 import java.util.Objects;
@@ -24,9 +24,9 @@ public final class BlockWriter implements Source<ShuffledBlock> {
   private static final int MAX_CHUNK_SLICES = 16;
   private static final long MAX_CHUNK_BYTES = 32 << 20;
 
-  private final Source<? extends Rows> input;
-  private final Function<Rows, int[]> placement;
-  private final ToLongFunction<Rows> observer;
+  private final Source<? extends LazyBatch> input;
+  private final Function<LazyBatch, int[]> placement;
+  private final ToLongFunction<LazyBatch> observer;
   private final BufferMemory memory;
   private final Supplier<BlockRouter> newRouter;
   private final int width;
@@ -42,11 +42,11 @@ public final class BlockWriter implements Source<ShuffledBlock> {
 
   /** {@code observer} sees each batch, and returns its checksum. */
   BlockWriter(
-      Source<? extends Rows> input,
+      Source<? extends LazyBatch> input,
       Schema schema,
       int reducers,
-      Function<Rows, int[]> placement,
-      ToLongFunction<Rows> observer,
+      Function<LazyBatch, int[]> placement,
+      ToLongFunction<LazyBatch> observer,
       Settings settings) {
     this.input = input;
     this.placement = placement;
@@ -116,7 +116,7 @@ public final class BlockWriter implements Source<ShuffledBlock> {
   private boolean nextBatch() {
     batch = Batch.EMPTY;
     taken = 0;
-    Rows rows = input.next();
+    LazyBatch rows = input.next();
     if (rows == null) {
       return false;
     }

@@ -1,13 +1,13 @@
 package dev.mullion.exec.shuffle;
 
-import dev.mullion.exec.compat.Metrics;
-import dev.mullion.exec.compat.Tasks;
+import dev.mullion.exec.expression.ExpressionBinder;
+import dev.mullion.exec.node.Metrics;
 import dev.mullion.exec.rows.BatchIterator;
-import dev.mullion.exec.rows.ExpressionBinder;
 import dev.mullion.exec.rows.Schema;
+import dev.mullion.exec.task.Tasks;
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.Hashes;
-import dev.mullion.kernels.column.Rows;
+import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.column.Source;
 import dev.mullion.rules.Settings;
 import java.util.Arrays;
@@ -31,7 +31,7 @@ record MapTask(
   public scala.collection.Iterator<Product2<Object, InternalRow>> run(
       scala.collection.Iterator<InternalRow> rows) {
     Schema schema = Schema.of(columns);
-    Source<? extends Rows> input = BatchIterator.batches(rows, schema);
+    Source<? extends LazyBatch> input = BatchIterator.batches(rows, schema);
     BlockWriter writer =
         new BlockWriter(
             input,
@@ -56,7 +56,7 @@ record MapTask(
         });
   }
 
-  private long observe(Source<?> input, Rows batch, Schema schema) {
+  private long observe(Source<?> input, LazyBatch batch, Schema schema) {
     metrics.get(MullionExchange.ROWS).add(batch.size());
     metrics.get(MullionExchange.DATA_SIZE).add(schema.rowBytes(batch));
     if (input instanceof ChecksummedSource filtered) {

@@ -2,11 +2,11 @@ package dev.mullion.exec.shuffle;
 
 import dev.mullion.exec.compat.BlockChecksum;
 import dev.mullion.exec.compat.Lazy;
-import dev.mullion.exec.compat.Metrics;
-import dev.mullion.exec.compat.MullionPlan;
 import dev.mullion.exec.compat.ShuffleExchangeBase;
-import dev.mullion.exec.compat.Tasks;
+import dev.mullion.exec.node.Metrics;
+import dev.mullion.exec.node.MullionPlan;
 import dev.mullion.exec.rows.Schema;
+import dev.mullion.exec.task.Tasks;
 import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;
 import java.util.List;

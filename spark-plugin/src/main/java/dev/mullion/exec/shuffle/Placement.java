@@ -1,15 +1,15 @@
 package dev.mullion.exec.shuffle;
 
-import dev.mullion.exec.rows.ExpressionBinder;
+import dev.mullion.exec.expression.ExpressionBinder;
 import dev.mullion.exec.rows.Schema;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnFunction;
 import dev.mullion.kernels.column.EntryMemo;
-import dev.mullion.kernels.column.Rows;
+import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.sort.SortKey;
 import dev.mullion.rules.compat.Scala;
-import dev.mullion.rules.kernel.Layout;
+import dev.mullion.rules.type.StorageType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -26,14 +26,16 @@ final class Placement {
 
   private Placement() {}
 
-  static Function<Rows, int[]> of(Partitioning partitioning, ExpressionBinder binder) {
+  static Function<LazyBatch, int[]> of(Partitioning partitioning, ExpressionBinder binder) {
     if (!(partitioning instanceof HashPartitioning hash)) {
       return rows -> new int[rows.size()];
     }
     List<Expression> keys = Scala.list(hash.expressions());
     if (!keys.stream()
         .map(Expression::dataType)
-        .allMatch(type -> Layout.isPlainKey(type) && Layout.of(type) != Layout.WIDE_DECIMAL)) {
+        .allMatch(
+            type ->
+                StorageType.isPlainKey(type) && StorageType.of(type) != StorageType.WIDE_DECIMAL)) {
       ColumnFunction id =
           binder.partitionKeys(List.of(hash.partitionIdExpression())).get(0).value();
       return rows ->
@@ -42,7 +44,7 @@ final class Placement {
               .toArray();
     }
     List<SortKey> bound = binder.partitionKeys(keys);
-    Layout[] layouts = Schema.of(keys).layouts();
+    StorageType[] layouts = Schema.of(keys).layouts();
     EntryMemo firstHashes = new EntryMemo();
     return rows -> {
       int[] hashes = new int[rows.size()];
@@ -62,7 +64,8 @@ final class Placement {
   }
 
   /** Only the first key has a {@code memo}, since a later one's hash depends on those before. */
-  private static void mix(Layout layout, Column column, @Nullable EntryMemo memo, int[] hashes) {
+  private static void mix(
+      StorageType layout, Column column, @Nullable EntryMemo memo, int[] hashes) {
     long[] values = column.values();
     switch (layout) {
       case BOOLEAN, BYTE, SHORT, INT -> {

@@ -1,10 +1,11 @@
 package dev.mullion.exec.shuffle;
 
-import dev.mullion.exec.compat.SourceIterator;
+import dev.mullion.exec.compat.Checksummed;
 import dev.mullion.exec.memory.TaskMemory;
+import dev.mullion.exec.task.SourceIterator;
 import dev.mullion.kernels.block.Block;
 import dev.mullion.kernels.column.Source;
-import dev.mullion.kernels.eval.Host;
+import dev.mullion.kernels.memory.StoredBlock;
 import java.util.function.Supplier;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -14,7 +15,8 @@ import scala.Product2;
 import scala.Tuple2;
 
 /** One record of the shuffle. It poses as a row only because Spark's shuffle RDD casts to one. */
-public final class ShuffledBlock extends GenericInternalRow implements KnownSizeEstimation {
+public final class ShuffledBlock extends GenericInternalRow
+    implements KnownSizeEstimation, Checksummed {
   private static final long serialVersionUID = 1L;
   private static final Object[] NO_FIELDS = {};
 
@@ -59,7 +61,7 @@ public final class ShuffledBlock extends GenericInternalRow implements KnownSize
 
   /** The same record with its block in {@code memory}, from which it can be taken once. */
   ShuffledBlock storedIn(TaskMemory memory) {
-    Host.StoredBlock stored = memory.store(block(), reducer);
+    StoredBlock stored = memory.store(block(), reducer);
     return new ShuffledBlock(
         reducer,
         arrival,
@@ -88,6 +90,7 @@ public final class ShuffledBlock extends GenericInternalRow implements KnownSize
     return block.get();
   }
 
+  @Override
   public long checksum() {
     return checksum;
   }

@@ -2,12 +2,12 @@ package dev.mullion.exec.topk;
 
 import dev.mullion.exec.compat.BlockChecksum;
 import dev.mullion.exec.compat.Lazy;
-import dev.mullion.exec.compat.Metrics;
-import dev.mullion.exec.compat.Tasks;
-import dev.mullion.exec.compat.UnaryPlan;
+import dev.mullion.exec.node.Metrics;
+import dev.mullion.exec.node.UnaryPlan;
 import dev.mullion.exec.rows.BatchIterator;
 import dev.mullion.exec.rows.Schema;
-import dev.mullion.exec.transition.MullionColumns;
+import dev.mullion.exec.scan.MullionColumns;
+import dev.mullion.exec.task.Tasks;
 import dev.mullion.kernels.topk.RankLimit;
 import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;

@@ -1,24 +1,24 @@
 package dev.mullion.exec.topk;
 
-import dev.mullion.exec.compat.Metrics;
+import dev.mullion.exec.expression.ExpressionBinder;
 import dev.mullion.exec.memory.BufferMemory;
 import dev.mullion.exec.memory.TaskMemory;
+import dev.mullion.exec.node.Metrics;
 import dev.mullion.exec.rows.BatchIterator;
-import dev.mullion.exec.rows.ExpressionBinder;
 import dev.mullion.exec.rows.Schema;
 import dev.mullion.exec.shuffle.ChecksummedSource;
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.Hashes;
-import dev.mullion.kernels.column.Rows;
+import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.column.Source;
-import dev.mullion.kernels.eval.Parking;
+import dev.mullion.kernels.memory.OutputSpool;
 import dev.mullion.kernels.sort.RowOrder;
 import dev.mullion.kernels.sort.RowSorter;
 import dev.mullion.kernels.sort.SortKey;
 import dev.mullion.kernels.topk.RankLimit;
 import dev.mullion.kernels.topk.TopKFilter;
 import dev.mullion.rules.Settings;
-import dev.mullion.rules.kernel.Layout;
+import dev.mullion.rules.type.StorageType;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,7 +65,7 @@ final class TopKSource implements ChecksummedSource {
       implements Serializable {}
 
   private final Spec spec;
-  private final Source<? extends Rows> input;
+  private final Source<? extends LazyBatch> input;
   private final List<SortKey> keys;
   private final List<SortKey> order;
   private final List<SortKey> checked = new ArrayList<>();
@@ -94,7 +94,7 @@ final class TopKSource implements ChecksummedSource {
 
   private static TopKFilter newFilter(Spec spec, List<SortKey> keys, List<SortKey> order) {
     return new TopKFilter(
-        Layout.valueTypes(spec.columns()),
+        StorageType.valueTypes(spec.columns()),
         keys,
         order,
         spec.limit(),
@@ -102,10 +102,10 @@ final class TopKSource implements ChecksummedSource {
   }
 
   @Override
-  public @Nullable Rows next() {
-    Rows batch = flushed.next();
+  public @Nullable LazyBatch next() {
+    LazyBatch batch = flushed.next();
     if (batch == null && filter != null) {
-      flushed = new Parking(inSmallBatches(filterUntilFlush(filter)), memory);
+      flushed = new OutputSpool(inSmallBatches(filterUntilFlush(filter)), memory);
       batch = flushed.next();
     }
     batch = batch != null ? batch : passOn();
@@ -131,13 +131,13 @@ final class TopKSource implements ChecksummedSource {
     };
   }
 
-  private @Nullable Rows passOn() {
+  private @Nullable LazyBatch passOn() {
     memory.releaseWorkingMemory();
     return thin(read());
   }
 
-  private @Nullable Rows read() {
-    Rows batch = input.next();
+  private @Nullable LazyBatch read() {
+    LazyBatch batch = input.next();
     if (batch != null && !checked.isEmpty()) {
       checksum += Hashes.checksum(SortKey.columns(checked, batch), batch.size());
     }
@@ -145,7 +145,7 @@ final class TopKSource implements ChecksummedSource {
   }
 
   /** Among keys that are too many to track there may be hot ones, which each batch shows. */
-  private @Nullable Rows thin(@Nullable Rows batch) {
+  private @Nullable LazyBatch thin(@Nullable LazyBatch batch) {
     if (batch == null || --batchesToPass > 0) {
       return batch;
     }
@@ -162,7 +162,7 @@ final class TopKSource implements ChecksummedSource {
 
   private Batch filterUntilFlush(TopKFilter current) {
     seen = 0;
-    for (Rows batch; (batch = read()) != null; ) {
+    for (LazyBatch batch; (batch = read()) != null; ) {
       current.add(batch);
       seen += batch.size();
       boolean pays = pays(current, batch.size());

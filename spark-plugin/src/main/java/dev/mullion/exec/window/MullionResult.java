@@ -1,7 +1,7 @@
 package dev.mullion.exec.window;
 
 import dev.mullion.exec.compat.Lazy;
-import dev.mullion.exec.compat.UnaryPlan;
+import dev.mullion.exec.node.UnaryPlan;
 import dev.mullion.rules.compat.Scala;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
@@ -41,7 +41,7 @@ public final class MullionResult extends UnaryPlan {
       return node;
     } else if (node instanceof MullionWindow window
         && window.delivery() == MullionWindow.Delivery.MAY_SPLIT) {
-      return window.logicalLink().exists(Writes::isWritten) ? node : window.keepingKeysWhole();
+      return window.logicalLink().exists(WrittenTag::isWritten) ? node : window.keepingKeysWhole();
     }
     return node.withNewChildren(
         Scala.seq(

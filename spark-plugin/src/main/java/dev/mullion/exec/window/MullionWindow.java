@@ -2,18 +2,27 @@ package dev.mullion.exec.window;
 
 import dev.mullion.exec.compat.Distributions;
 import dev.mullion.exec.compat.Lazy;
-import dev.mullion.exec.compat.Metrics;
-import dev.mullion.exec.compat.SessionSettings;
-import dev.mullion.exec.compat.UnaryPlan;
+import dev.mullion.exec.node.BatchOperator;
+import dev.mullion.exec.node.Metrics;
+import dev.mullion.exec.node.RowOrderUse;
+import dev.mullion.exec.node.UnaryPlan;
 import dev.mullion.exec.report.Decisions;
 import dev.mullion.exec.shuffle.MullionExchange;
+import dev.mullion.exec.split.FailsOnce;
+import dev.mullion.exec.split.Skew;
+import dev.mullion.exec.split.SplitJobs;
+import dev.mullion.exec.task.SessionSettings;
+import dev.mullion.exec.window.task.WindowMetrics;
+import dev.mullion.exec.window.task.WindowSpec;
+import dev.mullion.exec.window.task.WindowTask;
 import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.compat.Shims;
 import dev.mullion.rules.kernel.Kernels;
 import dev.mullion.rules.stack.FusedWindows;
-import dev.mullion.rules.stack.Layer;
+import dev.mullion.rules.stack.TieOrder;
 import dev.mullion.rules.stack.TopK;
+import dev.mullion.rules.stack.WindowStage;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
@@ -43,12 +52,12 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /** Groups, sorts and evaluates a stack of windows that share a partition key. */
-public final class MullionWindow extends UnaryPlan {
+public final class MullionWindow extends UnaryPlan implements BatchOperator {
   private static final long NO_LIMIT = Long.MAX_VALUE;
 
   private final scala.collection.Seq<Expression> groupKeys;
   private final scala.collection.Seq<Alias> definitions;
-  private final List<Integer> layerStarts;
+  private final List<Integer> stageStarts;
   private final scala.collection.Seq<Attribute> output;
   private final Option<TopK> topK;
   private final Delivery delivery;
@@ -70,7 +79,7 @@ public final class MullionWindow extends UnaryPlan {
   public MullionWindow(
       scala.collection.Seq<Expression> groupKeys,
       scala.collection.Seq<Alias> definitions,
-      List<Integer> layerStarts,
+      List<Integer> stageStarts,
       scala.collection.Seq<Attribute> output,
       Option<TopK> topK,
       Delivery delivery,
@@ -79,7 +88,7 @@ public final class MullionWindow extends UnaryPlan {
     super(child);
     this.groupKeys = groupKeys;
     this.definitions = definitions;
-    this.layerStarts = layerStarts;
+    this.stageStarts = stageStarts;
     this.output = output;
     this.topK = topK;
     this.delivery = delivery;
@@ -91,7 +100,7 @@ public final class MullionWindow extends UnaryPlan {
     return new MullionWindow(
         Scala.seq(windows.groupKeys()),
         Scala.seq(windows.definitions()),
-        windows.layerStarts(),
+        windows.stageStarts(),
         Scala.seq(output),
         Option.apply(topK),
         Delivery.BY_PARTITION,
@@ -101,13 +110,13 @@ public final class MullionWindow extends UnaryPlan {
 
   @Override
   public List<Object> fields() {
-    return List.of(groupKeys, definitions, layerStarts, output, topK, delivery, rowLimit, child());
+    return List.of(groupKeys, definitions, stageStarts, output, topK, delivery, rowLimit, child());
   }
 
   @Override
   public SparkPlan withNewChildInternal(SparkPlan newChild) {
     return new MullionWindow(
-        groupKeys, definitions, layerStarts, output, topK, delivery, rowLimit, newChild);
+        groupKeys, definitions, stageStarts, output, topK, delivery, rowLimit, newChild);
   }
 
   /** Whether each task's keys leave in ascending order however many rows it has. */
@@ -115,7 +124,14 @@ public final class MullionWindow extends UnaryPlan {
     return delivery == Delivery.KEYS_ASCEND || isGlobal();
   }
 
-  /** Whether it evaluates each group as it arrives. */
+  @Override
+  public RowOrderUse rowOrderUse() {
+    return windows().stages().stream().allMatch(TieOrder::isBlind)
+        ? RowOrderUse.IGNORES
+        : RowOrderUse.BREAKS_TIES;
+  }
+
+  @Override
   public boolean streams() {
     return delivery == Delivery.KEYS_ASCEND && canStream(child());
   }
@@ -169,7 +185,7 @@ public final class MullionWindow extends UnaryPlan {
   private MullionWindow with(Delivery wanted, long limit) {
     MullionWindow window =
         new MullionWindow(
-            groupKeys, definitions, layerStarts, output, topK, wanted, limit, child());
+            groupKeys, definitions, stageStarts, output, topK, wanted, limit, child());
     window.copyTagsFrom(this);
     return window;
   }
@@ -179,7 +195,7 @@ public final class MullionWindow extends UnaryPlan {
     return delivery == Delivery.MAY_SPLIT ? new UnknownPartitioning(0) : super.outputPartitioning();
   }
 
-  /** The same window, with these columns as its output. */
+  @Override
   public MullionWindow projecting(List<NamedExpression> columns) {
     List<Alias> all = Scala.list(definitions);
     columns.stream().filter(Alias.class::isInstance).map(Alias.class::cast).forEach(all::add);
@@ -188,7 +204,7 @@ public final class MullionWindow extends UnaryPlan {
         new MullionWindow(
             groupKeys,
             Scala.seq(all),
-            layerStarts,
+            stageStarts,
             Scala.seq(projected),
             topK,
             delivery,
@@ -198,8 +214,8 @@ public final class MullionWindow extends UnaryPlan {
     return window;
   }
 
-  FusedWindows windows() {
-    return FusedWindows.of(Scala.list(groupKeys), Scala.list(definitions), layerStarts);
+  private FusedWindows windows() {
+    return FusedWindows.of(Scala.list(groupKeys), Scala.list(definitions), stageStarts);
   }
 
   @Override
@@ -219,10 +235,10 @@ public final class MullionWindow extends UnaryPlan {
   /** Also numbers the definitions, which later ones read, so that equal plans come out equal. */
   @Override
   public SparkPlan doCanonicalize() {
-    List<Attribute> slots =
+    List<Attribute> channels =
         Stream.concat(Scala.<Attribute>list(child().output()).stream(), defined().stream())
             .toList();
-    UnaryOperator<Expression> number = Shims.numbering(slots);
+    UnaryOperator<Expression> number = Shims.numbering(channels);
     List<Alias> numbered =
         Scala.<Alias>list(definitions).stream()
             .map(
@@ -235,7 +251,7 @@ public final class MullionWindow extends UnaryPlan {
     return new MullionWindow(
         Scala.seq(Scala.<Expression>list(groupKeys).stream().map(number).toList()),
         Scala.seq(numbered),
-        layerStarts,
+        stageStarts,
         Scala.seq(
             Scala.<Attribute>list(output).stream()
                 .map(column -> (Attribute) number.apply(column))
@@ -269,7 +285,7 @@ public final class MullionWindow extends UnaryPlan {
 
   /** The keys and order of each window. */
   public String describeWindows() {
-    return windows().layers().stream()
+    return windows().stages().stream()
         .map(MullionWindow::describe)
         .distinct()
         .collect(Collectors.joining("; "));
@@ -277,8 +293,8 @@ public final class MullionWindow extends UnaryPlan {
 
   /** Each call with its kernel. */
   public String describeKernels() {
-    return windows().layers().stream()
-        .flatMap(layer -> layer.calls().stream())
+    return windows().stages().stream()
+        .flatMap(stage -> stage.calls().stream())
         .map(MullionWindow::describe)
         .collect(Collectors.joining(", "));
   }
@@ -286,10 +302,10 @@ public final class MullionWindow extends UnaryPlan {
   @Override
   public String argString(int maxFields) {
     StringJoiner text = new StringJoiner(", ");
-    for (Layer layer : windows().layers()) {
-      List<String> columns = layer.definitions().stream().map(MullionWindow::describe).toList();
+    for (WindowStage stage : windows().stages()) {
+      List<String> columns = stage.definitions().stream().map(MullionWindow::describe).toList();
       text.add(
-          describe(layer)
+          describe(stage)
               + " "
               + org.apache.spark.sql.catalyst.util.package$.MODULE$.truncatedString(
                   Scala.seq(columns), "[", ", ", "]", maxFields));
@@ -307,8 +323,8 @@ public final class MullionWindow extends UnaryPlan {
     return text.toString();
   }
 
-  private static String describe(Layer layer) {
-    return "keys=" + layer.partitionKeys() + " order=" + layer.order();
+  private static String describe(WindowStage stage) {
+    return "keys=" + stage.partitionKeys() + " order=" + stage.order();
   }
 
   private static String describe(Alias definition) {
@@ -348,7 +364,7 @@ public final class MullionWindow extends UnaryPlan {
             Scala.list(child().output()),
             Scala.list(groupKeys),
             Scala.list(definitions),
-            layerStarts,
+            stageStarts,
             Scala.list(output),
             Scala.orNull(topK),
             keysAscend(),

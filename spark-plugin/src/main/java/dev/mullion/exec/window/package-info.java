@@ -1,4 +1,4 @@
-/** The window operator, and what its tasks need from Spark. */
+/** The window operator. */
 @NullMarked
 package dev.mullion.exec.window;
 

@@ -34,7 +34,7 @@ public final class LineShims {
   /** On this line a batch is freed by whoever made it. */
   public static void release(ColumnarBatch batch) {}
 
-  static <T> scala.Predef.$less$colon$less<T, T> identityEvidence() {
+  public static <T> scala.Predef.$less$colon$less<T, T> identityEvidence() {
     return scala.Predef.$conforms();
   }
 }

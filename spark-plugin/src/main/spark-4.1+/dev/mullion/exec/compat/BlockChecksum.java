@@ -1,6 +1,5 @@
 package dev.mullion.exec.compat;
 
-import dev.mullion.exec.shuffle.ShuffledBlock;
 import java.util.Arrays;
 import org.apache.spark.shuffle.checksum.RowBasedChecksum;
 import org.apache.spark.sql.internal.SQLConf;
@@ -29,7 +28,7 @@ public final class BlockChecksum extends RowBasedChecksum {
 
   @Override
   public long calculateRowChecksum(Object key, Object value) {
-    return ((ShuffledBlock) value).checksum();
+    return ((Checksummed) value).checksum();
   }
 
   @Override

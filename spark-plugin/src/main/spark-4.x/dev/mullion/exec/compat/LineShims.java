@@ -49,7 +49,7 @@ public final class LineShims {
     batch.closeIfFreeable();
   }
 
-  static <T> scala.$less$colon$less<T, T> identityEvidence() {
+  public static <T> scala.$less$colon$less<T, T> identityEvidence() {
     return scala.$less$colon$less$.MODULE$.refl();
   }
 }

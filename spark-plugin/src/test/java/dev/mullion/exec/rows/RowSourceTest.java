@@ -3,9 +3,9 @@ package dev.mullion.exec.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.mullion.exec.compat.SourceIterator;
+import dev.mullion.exec.task.SourceIterator;
 import dev.mullion.kernels.column.Batch;
-import dev.mullion.kernels.column.Rows;
+import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.column.Source;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -30,10 +30,12 @@ class RowSourceTest {
           }
           return new GenericInternalRow(new Object[] {new byte[length]});
         };
-    Source<Rows> batches = RowReader.batches(new SourceIterator<>(input), SCHEMA);
+    Source<LazyBatch> batches = RowReader.batches(new SourceIterator<>(input), SCHEMA);
 
     int seen = 0;
-    for (Rows batch; seen < goodRows && (batch = batches.next()) != null; seen += batch.size()) {
+    for (LazyBatch batch;
+        seen < goodRows && (batch = batches.next()) != null;
+        seen += batch.size()) {
       assertThat(batch.column(0).pool().usedBytes()).isLessThan(Batch.MAX_BYTES + length);
     }
     assertThat(seen).isEqualTo(goodRows);

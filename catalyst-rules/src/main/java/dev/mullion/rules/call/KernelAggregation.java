@@ -1,0 +1,83 @@
+package dev.mullion.rules.call;
+
+import dev.mullion.kernels.api.SqlType;
+import dev.mullion.kernels.column.ValueType;
+import dev.mullion.kernels.function.Boxed;
+import dev.mullion.kernels.function.NamedKernel;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel with a signature: a user's, or one of Mullion's recurrences. */
+public record KernelAggregation(NamedKernel kernel) implements Aggregation {
+  @Override
+  public String name() {
+    return kernel.name();
+  }
+
+  @Override
+  public DataType dataType() {
+    return sparkType(kernel.signature().result());
+  }
+
+  static DataType sparkType(SqlType type) {
+    return switch (type) {
+      case BOOLEAN -> DataTypes.BooleanType;
+      case BIGINT -> DataTypes.LongType;
+      case DOUBLE -> DataTypes.DoubleType;
+      case DATE -> DataTypes.DateType;
+      case TIMESTAMP -> DataTypes.TimestampType;
+      case STRING -> DataTypes.StringType;
+      case BINARY -> DataTypes.BinaryType;
+    };
+  }
+
+  @Override
+  public boolean nullable() {
+    return true;
+  }
+
+  @Override
+  public Accumulator start() {
+    List<ValueType> types = kernel.argumentTypes();
+    SqlType resultType = kernel.signature().result();
+    Boxed.Run<?> run =
+        kernel.call(() -> new Boxed.Run<>(kernel.kernel(), types, kernel.resultType()));
+    return new Accumulator() {
+      @Override
+      public void add(@Nullable Object[] arguments) {
+        // Constants that only configured the kernel may follow its arguments.
+        List<@Nullable Object> values =
+            Arrays.stream(arguments, 0, types.size()).map(KernelAggregation::toKernel).toList();
+        kernel.call(() -> run.add(values));
+      }
+
+      @Override
+      public @Nullable Object result() {
+        Object result = kernel.call(run::result);
+        return result == null ? null : toSpark(result, resultType);
+      }
+    };
+  }
+
+  private static @Nullable Object toKernel(@Nullable Object value) {
+    if (value instanceof Boolean flag) {
+      return flag ? 1L : 0L;
+    } else if (value instanceof Integer days) {
+      return days.longValue();
+    }
+    return value instanceof UTF8String text ? text.getBytes() : value;
+  }
+
+  private static Object toSpark(Object value, SqlType type) {
+    return switch (type) {
+      case BOOLEAN -> (Long) value != 0;
+      case DATE -> ((Long) value).intValue();
+      case STRING -> UTF8String.fromBytes((byte[]) value);
+      case BIGINT, DOUBLE, TIMESTAMP, BINARY -> value;
+    };
+  }
+}

@@ -1,9 +1,0 @@
-package dev.mullion.rules.columnar;
-
-import dev.mullion.kernels.column.Column;
-import java.util.List;
-
-/** Computes an expression from the values of all its children. */
-interface Operation {
-  Column apply(List<Column> operands, int size);
-}

@@ -1,5 +1,0 @@
-/** Makes Mullion's functions and users' kernels known to a session. */
-@NullMarked
-package dev.mullion.exec.function;
-
-import org.jspecify.annotations.NullMarked;
