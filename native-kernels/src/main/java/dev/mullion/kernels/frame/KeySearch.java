@@ -13,12 +13,20 @@ final class KeySearch {
   private int pageFirst;
   private int pageEnd;
 
-  /**
-   * Values as words in their order.
-   *
-   * @param exact false if equal words can stand for different values
-   */
-  record Words(Column column, long[] words, boolean exact) {}
+  /** Values as words in their order. */
+  static final class Words {
+    private final Column column;
+    private final long[] words;
+
+    /** False if equal words can stand for different values. */
+    private final boolean exact;
+
+    private Words(Column column, long[] words, boolean exact) {
+      this.column = column;
+      this.words = words;
+      this.exact = exact;
+    }
+  }
 
   KeySearch(SortKey key, PagedRows rows) {
     this.key = key;

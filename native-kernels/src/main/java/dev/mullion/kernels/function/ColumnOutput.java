@@ -43,6 +43,8 @@ public final class ColumnOutput implements Output {
   }
 
   /**
+   * The results.
+   *
    * @throws PartlyDecided if a result was left to the general path
    */
   public Column column() {

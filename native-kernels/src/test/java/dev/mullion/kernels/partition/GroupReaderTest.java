@@ -47,7 +47,7 @@ class GroupReaderTest {
       int keys = groupKeys + random.nextInt(3);
       List<Column> columns = new ArrayList<>();
       for (int c = 0; c < keys; c++) {
-        ValueType type = ValueType.values()[random.nextInt(ValueType.values().length)];
+        ValueType type = any(ValueType.values());
         int distinct = 1 + random.nextInt(1 + (size >> random.nextInt(10)));
         columns.add(
             RandomColumns.column(random, type, distinct)
@@ -63,9 +63,13 @@ class GroupReaderTest {
               0,
               1 + random.nextInt(40),
               cuts,
-              GroupingSpec.Work.values()[random.nextInt(GroupingSpec.Work.values().length)]);
+              any(GroupingSpec.Work.values()));
       sorted =
           IntStream.range(0, size).boxed().sorted(NaiveOrder.of(rows, spec.cutKeys())).toList();
+    }
+
+    private <T> T any(T[] choices) {
+      return choices[random.nextInt(choices.length)];
     }
 
     StoredRun store() {

@@ -5,7 +5,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.command.DataWritingCommand;
-import org.apache.spark.sql.execution.datasources.v2.WriteToDataSourceV2;
 
 /** Marks the windows whose rows a command writes. Adaptive execution may see only its query. */
 public final class WrittenTag {
@@ -14,9 +13,8 @@ public final class WrittenTag {
   private WrittenTag() {}
 
   public static void visit(LogicalPlan plan) {
-    if (plan instanceof V2WriteCommand
-        || plan instanceof WriteToDataSourceV2
-        || plan instanceof DataWritingCommand) {
+    if (plan instanceof V2WriteCommand || plan instanceof DataWritingCommand) {
+
       mark(plan);
     }
   }
