@@ -21,6 +21,9 @@ class StreamingInputTest {
   @ValueSource(
       strings = {
         "SELECT v, count(*) OVER (PARTITION BY id) FROM " + FAILS_LATE + " LIMIT 1",
+        "SELECT * FROM (SELECT max(v) OVER (ORDER BY id ROWS 1 PRECEDING), rank() OVER (ORDER BY id) AS r FROM "
+            + FAILS_LATE
+            + ") WHERE r <= 3",
         "SELECT v, count(*) OVER (PARTITION BY id) FROM " + FAILS_LATE + " LIMIT 899",
         "SELECT * FROM (SELECT *, max(v) OVER (PARTITION BY id) AS m FROM "
             + FAILS_LATE

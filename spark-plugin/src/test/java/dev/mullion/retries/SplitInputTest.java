@@ -46,6 +46,9 @@ class SplitInputTest {
                         "id", "row_number() OVER (PARTITION BY id DIV 4 ORDER BY id % 1) AS n")
                     .where("n <= 3")),
         input(
+            "a cached limit",
+            session -> session.table("files").limit(ROWS - 100).cache().repartition(3)),
+        input(
             "a cache of random values",
             session ->
                 session

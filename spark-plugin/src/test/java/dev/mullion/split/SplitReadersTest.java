@@ -17,8 +17,10 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.util.QueryExecutionListener;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -105,6 +107,14 @@ class SplitReadersTest {
         .mode("append")
         .save(Sessions.temporaryDirectory().toString());
     assertThat(written.get(1, TimeUnit.MINUTES).metric(Plan.WINDOW, "numKeysSplit")).isEqualTo(1);
+  }
+
+  /** Spark compares plans in this way to reuse a broadcast for partition pruning. */
+  @Test
+  void theRootHasTheResultOfItsChild() {
+    SparkPlan root = session(false).sql(GLOBAL).queryExecution().executedPlan();
+    assertThat(root.nodeName()).isEqualTo("MullionResult");
+    assertThat(root.sameResult(root.children().head())).isTrue();
   }
 
   /** The jobs of a split: the map stage, the sample and the summaries. */

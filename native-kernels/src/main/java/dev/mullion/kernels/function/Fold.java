@@ -46,6 +46,7 @@ public final class Fold<S extends Serializable> implements FoldingFunction<S> {
       } else {
         loops.sliding(fold, bounds, out);
       }
+      fold.dropPages();
       return out.column();
     };
   }

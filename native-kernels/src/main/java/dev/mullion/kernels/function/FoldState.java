@@ -12,10 +12,10 @@ final class FoldState<S extends Serializable> {
   final FoldingFunction.Arguments<S> arguments;
 
   /** Where rows enter the frame. */
-  final ArgumentCursor head;
+  ArgumentCursor head;
 
   /** Where rows leave it. */
-  final ArgumentCursor tail;
+  ArgumentCursor tail;
 
   /** The state of the rows {@code [start, end)}. */
   S running;
@@ -39,13 +39,18 @@ final class FoldState<S extends Serializable> {
     this.kernel = kernel;
     this.exactWidth = exactWidth;
     this.arguments = arguments;
+    dropPages();
+    running = kernel.newState();
+    checkpoints.add(kernel.newState());
+    suffixes.add(checkpoints.get(0));
+  }
+
+  /** Pages are not accounted for, so none is held from one slice to the next. */
+  void dropPages() {
     ArgumentCursor.RecentPages pages =
         new ArgumentCursor.RecentPages(arguments, kernel.skipsNulls());
     head = new ArgumentCursor(pages);
     tail = new ArgumentCursor(pages);
-    running = kernel.newState();
-    checkpoints.add(kernel.newState());
-    suffixes.add(checkpoints.get(0));
   }
 
   /** Whether the kernel rounds, and wide frames are added in another order than the engine's. */

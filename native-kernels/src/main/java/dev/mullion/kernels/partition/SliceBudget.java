@@ -76,9 +76,26 @@ public final class SliceBudget {
     return Math.max(1, Math.min(maxRows(run), granted / perRow));
   }
 
+  /** Tries to make room for one more run beside the rows in hand, without borrowing. */
+  boolean reserveBeside(StoredRun run) {
+    long all = inHand + bytes(List.of(run));
+    boolean fits = memory.reserve(all) >= all;
+    inHand = fits ? all : inHand;
+    return fits;
+  }
+
+  /** Notes runs that are still held from the slice before. */
+  void countIn(List<StoredRun> held) {
+    inHand = Math.max(inHand, Math.min(bytes(held), memory.reserve(0)));
+  }
+
+  private long bytes(List<StoredRun> runs) {
+    return runs.stream().mapToLong(run -> run.rows() * bytesPerRow(run)).sum();
+  }
+
   /** Tries to make room for runs beyond their {@link #capacity}, to be held as one slice. */
   boolean borrowFor(List<StoredRun> runs) {
-    long bytes = runs.stream().mapToLong(run -> run.rows() * bytesPerRow(run)).sum();
+    long bytes = bytes(runs);
     boolean fits =
         runs.stream().mapToLong(StoredRun::rows).sum() <= MAX_ROWS && memory.borrow(bytes);
     inHand = fits ? Math.max(inHand, bytes) : inHand;

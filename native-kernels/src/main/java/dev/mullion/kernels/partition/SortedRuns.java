@@ -26,6 +26,9 @@ public final class SortedRuns implements PagedRows {
   /** A run and its neighbours are held at once, but only one of them is being worked on. */
   private static final int SLICES_HELD = 2;
 
+  /** Runs further away are held for the other calls of a slice, if there is the memory. */
+  private static final int MAX_HELD = 32;
+
   /** One of the runs that the group is given as. Its rows may be on another machine. */
   public record Part(long rows, Boundary boundary, Supplier<StoredRun> fetch) {
     public static Part of(StoredRun run) {
@@ -138,19 +141,28 @@ public final class SortedRuns implements PagedRows {
     loader.budget().startSlice();
     Run run = fitting(row);
     current = run.extent;
+    loader
+        .budget()
+        .countIn(
+            held.keySet().stream()
+                .map(
+                    start -> Objects.requireNonNull(Objects.requireNonNull(runs.get(start)).stored))
+                .toList());
     return hold(run);
   }
 
-  /**
-   * The rows of the run that holds a row. Only the current run and its neighbours stay in memory.
-   */
+  /** The rows of the run that holds a row. It stays in memory until the next move, if it can. */
   public SortedBatch read(long row) {
     Run run = fitting(row);
-    if (run.extent.end >= current.start && run.extent.start <= current.end && current.end > 0) {
-      return hold(run);
-    }
-    SortedBatch batch = held.get(run.extent.start);
-    return batch != null ? batch : load(run);
+    boolean moving = current.end > 0;
+    boolean near = run.extent.end >= current.start && run.extent.start <= current.end;
+    boolean holds =
+        held.containsKey(run.extent.start)
+            || (moving
+                && (near
+                    || (held.size() < MAX_HELD
+                        && loader.budget().reserveBeside(Objects.requireNonNull(run.stored)))));
+    return holds ? hold(run) : load(run);
   }
 
   @Override

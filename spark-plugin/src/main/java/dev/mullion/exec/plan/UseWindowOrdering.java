@@ -35,7 +35,9 @@ final class UseWindowOrdering {
           ? ordered
           : node;
     }
-    if (node instanceof MullionWindow window) {
+    if (node instanceof MullionTopK topK) {
+      return Plans.inPlaceOf(node, topK.stoppingEarlyIfSorted());
+    } else if (node instanceof MullionWindow window) {
       return streamIfSorted(window, below -> !window.groupsWithin(below));
     } else if (RowOrderUse.of(node) == RowOrderUse.STOPS_EARLY) {
       return Plans.mapChildren(node, UseWindowOrdering::streamWherePossible);

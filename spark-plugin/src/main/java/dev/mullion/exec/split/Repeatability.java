@@ -15,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
+import org.apache.spark.sql.execution.BaseLimitExec;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.RDDScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -57,7 +58,9 @@ public enum Repeatability {
     boolean fixed = input == SAME_ORDER;
     return switch (RowOrderUse.of(node)) {
       case KEEPS -> input;
-      case NUMBERS_ROWS, STOPS_EARLY -> fixed ? SAME_ORDER : OTHER_ROWS;
+      case NUMBERS_ROWS -> fixed ? SAME_ORDER : OTHER_ROWS;
+      // A limit at the root of a cached plan has a shuffle inside it.
+      case STOPS_EARLY -> fixed && node instanceof BaseLimitExec ? SAME_ORDER : OTHER_ROWS;
       case IGNORES ->
           fixed || (input == SAME_ROWS && !hasOrderQuirk(node)) ? SAME_ROWS : OTHER_ROWS;
       // Spark's sort and heap order their ties by what they have spilled or seen.

@@ -15,10 +15,15 @@ import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.DenseRank;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Rank;
+import org.apache.spark.sql.catalyst.expressions.RowNumber;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.window.Partial$;
+import org.apache.spark.sql.execution.window.WindowGroupLimitExec;
 
 /** Drops rows that cannot rank within the limit. It may pass on more rows than are within it. */
 public final class MullionTopK extends UnaryPlan {
@@ -39,6 +44,22 @@ public final class MullionTopK extends UnaryPlan {
     this.keys = keys;
     this.order = order;
     this.limit = limit;
+  }
+
+  /** Without keys, and on rows in its order, Spark's own operator stops reading at the limit. */
+  public SparkPlan stoppingEarlyIfSorted() {
+    if (keys.nonEmpty() || !SortOrder.orderingSatisfies(child().outputOrdering(), order.toList())) {
+      return this;
+    }
+    scala.collection.immutable.List<Expression> none = Scala.seq(List.of());
+    Expression rank =
+        switch (limit.kind()) {
+          case ROW_NUMBER -> new RowNumber();
+          case DENSE_RANK -> new DenseRank(none);
+          default -> new Rank(none);
+        };
+    return new WindowGroupLimitExec(
+        none, order.toList(), rank, limit.k(), Partial$.MODULE$, child());
   }
 
   @Override

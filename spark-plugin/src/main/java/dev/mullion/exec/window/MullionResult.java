@@ -4,6 +4,7 @@ import dev.mullion.exec.compat.Lazy;
 import dev.mullion.exec.node.UnaryPlan;
 import dev.mullion.rules.compat.Scala;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -26,14 +27,14 @@ public final class MullionResult extends UnaryPlan {
 
   /** The plan, made safe for any reader. */
   public static SparkPlan above(SparkPlan plan) {
-    SparkPlan whole = withWholeKeys(plan);
+    SparkPlan whole = withWholeKeys(plan, window -> true);
     if (whole.fastEquals(plan)) {
       return plan;
     }
     return plan.supportsColumnar() ? whole : new MullionResult(plan);
   }
 
-  private static SparkPlan withWholeKeys(SparkPlan node) {
+  private static SparkPlan withWholeKeys(SparkPlan node, Predicate<MullionWindow> maySplit) {
     if (node instanceof Exchange
         || node instanceof TakeOrderedAndProjectExec
         || node instanceof MullionResult
@@ -41,12 +42,14 @@ public final class MullionResult extends UnaryPlan {
       return node;
     } else if (node instanceof MullionWindow window
         && window.delivery() == MullionWindow.Delivery.MAY_SPLIT) {
-      return window.logicalLink().exists(WrittenTag::isWritten) ? node : window.keepingKeysWhole();
+      return window.logicalLink().exists(WrittenTag::isWritten) || !maySplit.test(window)
+          ? node
+          : window.keepingKeysWhole();
     }
     return node.withNewChildren(
         Scala.seq(
             Scala.<SparkPlan>list(node.children()).stream()
-                .map(MullionResult::withWholeKeys)
+                .map(child -> withWholeKeys(child, maySplit))
                 .toList()));
   }
 
@@ -70,6 +73,14 @@ public final class MullionResult extends UnaryPlan {
     return child().outputOrdering().toList();
   }
 
+  /**
+   * Partition pruning plans a copy of a broadcast's input as a query, and must find the two equal.
+   */
+  @Override
+  public SparkPlan doCanonicalize() {
+    return child().canonicalized();
+  }
+
   @Override
   public InternalRow[] executeCollect() {
     return child().executeCollect();
@@ -78,6 +89,9 @@ public final class MullionResult extends UnaryPlan {
   @Override
   public RDD<InternalRow> doExecute() {
     // A copied node takes the session that is active as it is made.
-    return unsplit.get(() -> session().withActive(() -> withWholeKeys(child()))).execute();
+    return unsplit
+        .get(
+            () -> session().withActive(() -> withWholeKeys(child(), MullionWindow::mayHaveHotKeys)))
+        .execute();
   }
 }

@@ -24,6 +24,7 @@ import dev.mullion.rules.stack.TieOrder;
 import dev.mullion.rules.stack.TopK;
 import dev.mullion.rules.stack.WindowStage;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -63,6 +64,7 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
   private final Delivery delivery;
   private final long rowLimit;
   private final Lazy<Metrics> metrics = new Lazy<>();
+  private final Lazy<Optional<Skew>> foundSkew = new Lazy<>();
   private final Lazy<RDD<InternalRow>> rows = new Lazy<>();
 
   /** How the output is laid out over tasks. Each key's rows are in order in every case. */
@@ -383,13 +385,25 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
     return split != null ? split : WindowTask.over(child().execute(), spec);
   }
 
+  /** Adaptive execution has run the map stage already, so that looking for skew costs nothing. */
+  private boolean mapStageHasRun() {
+    return !(child() instanceof MullionExchange || child() instanceof ReusedExchangeExec);
+  }
+
+  /** Found once, since the number of slots may change. */
+  private @Nullable Skew skew() {
+    return foundSkew
+        .get(() -> Optional.ofNullable(Skew.of(child(), Settings.of(conf()))))
+        .orElse(null);
+  }
+
+  boolean mayHaveHotKeys() {
+    return !mapStageHasRun() || skew() != null;
+  }
+
   /** Null unless the window has hot keys and can split them. */
   private @Nullable RDD<InternalRow> split(WindowSpec spec) {
-    // Adaptive execution has run the map stage already, so looking costs nothing.
-    boolean looks =
-        delivery == Delivery.MAY_SPLIT
-            || !(child() instanceof MullionExchange || child() instanceof ReusedExchangeExec);
-    Skew skew = looks ? Skew.of(child(), spec.settings()) : null;
+    Skew skew = delivery == Delivery.MAY_SPLIT || mapStageHasRun() ? skew() : null;
     if (skew != null && delivery != Delivery.MAY_SPLIT) {
       Decisions.notSplit(
           describeWindows(),
