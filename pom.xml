@@ -45,12 +45,17 @@
     <!-- -Dquick skips Spotless, Error Prone and NullAway, which run in the verify phase. -->
     <quick>false</quick>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone>
-    <errorprone.version>2.42.0</errorprone.version>
+    <errorprone.version>2.54.0</errorprone.version>
     <!-- The JIT's highest tier in tests. The optimizing one, 4, pays only in long runs. -->
     <test.jit>1</test.jit>
+    <!-- Spark before 4.2 does not start on Java 25. Those lines test on Java 17, with the last
+         TPC-DS generator that runs there. -->
+    <test.java>${java.home}/bin/java</test.java>
+    <tpcds.version>1.7</tpcds.version>
 
     <!-- Only the shipped jar is published: see the release profile of spark-plugin. -->
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- JDK 25 builds the jar, but it loads in Spark's JVM: see docs/building.md. -->
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
@@ -61,7 +66,7 @@
       <dependency>
         <groupId>io.trino.tpcds</groupId>
         <artifactId>tpcds</artifactId>
-        <version>1.4</version>
+        <version>${tpcds.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.mullion</groupId>
@@ -96,7 +101,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -140,7 +145,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
-          <version>3.8.1</version>
+          <version>3.11.0</version>
           <executions>
             <execution>
               <!-- For config/launch.sh, which adds the shipped jar. -->
@@ -159,35 +164,36 @@
         </plugin>
         <plugin>
           <artifactId>maven-deploy-plugin</artifactId>
-          <version>3.1.4</version>
+          <version>3.2.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-enforcer-plugin</artifactId>
-          <version>3.6.2</version>
+          <version>3.8.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
-          <version>3.1.4</version>
+          <version>3.2.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
-          <version>3.4.2</version>
+          <version>3.5.1</version>
           <configuration>
             <forceCreation>true</forceCreation>
           </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
-          <version>3.3.1</version>
+          <version>3.5.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>3.6.2</version>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.5.4</version>
+          <version>3.7.0</version>
           <configuration>
+            <jvm>${test.java}</jvm>
             <argLine>-Xmx3g -Xmn768m -Xss4m -XX:+UseSerialGC -XX:+UseTransparentHugePages -XX:TieredStopAtLevel=${test.jit} -XX:ReservedCodeCacheSize=256m "@${config.directory}/spark.jvm"</argLine>
             <systemPropertyVariables>
               <log4j2.configurationFile>${config.directory}/log4j2.properties</log4j2.configurationFile>
@@ -204,7 +210,7 @@
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>build-helper-maven-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>3.9.1</version>
           <executions>
             <execution>
               <id>main-shims</id>
@@ -239,8 +245,45 @@
 
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>build-tools</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>[25,)</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>[3.10,)</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+          <execution>
+            <id>test-jdk</id>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <rules>
+                <requireProperty>
+                  <property>test.java</property>
+                  <regex>[^$]*</regex>
+                  <regexMessage>Spark ${spark.line} does not start on Java 25. To test on it, set JAVA17_HOME to a JDK 17.</regexMessage>
+                </requireProperty>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.14.1</version>
+        <version>3.16.0</version>
         <configuration>
           <proc>none</proc>
           <compilerArgs>
@@ -316,14 +359,14 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
         <configuration>
           <java>
             <includes>
               <include>src/**/*.java</include>
             </includes>
             <googleJavaFormat>
-              <version>1.28.0</version>
+              <version>2.0.0</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -351,6 +394,8 @@
         <shims.major>spark-3.5</shims.major>
         <shims.range>spark-4.0-</shims.range>
         <shims.minor>spark-3.5</shims.minor>
+        <test.java>${env.JAVA17_HOME}/bin/java</test.java>
+        <tpcds.version>1.4</tpcds.version>
       </properties>
     </profile>
     <profile>
@@ -360,6 +405,8 @@
         <spark.version>4.0.5</spark.version>
         <shims.range>spark-4.0-</shims.range>
         <shims.minor>spark-4.0</shims.minor>
+        <test.java>${env.JAVA17_HOME}/bin/java</test.java>
+        <tpcds.version>1.4</tpcds.version>
       </properties>
     </profile>
     <profile>
@@ -368,6 +415,8 @@
         <spark.line>4.1</spark.line>
         <spark.version>4.1.4</spark.version>
         <shims.minor>spark-4.1</shims.minor>
+        <test.java>${env.JAVA17_HOME}/bin/java</test.java>
+        <tpcds.version>1.4</tpcds.version>
       </properties>
     </profile>
     <profile>

@@ -3,6 +3,10 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 line=${SPARK_LINE:-4.3}
+case $line in
+  3.5 | 4.0 | 4.1) java=${JAVA17_HOME:?Spark $line does not start on Java 25: set it to a JDK 17}/bin/java ;;
+  *) java=${JAVA_HOME:+$JAVA_HOME/bin/}java ;;
+esac
 
 # Builds a module and the shipped jar, and sets `jvm` to the command that runs their classes.
 # Further arguments go to Maven.
@@ -22,7 +26,7 @@ prepare() {
   local jars=("$root/spark-plugin/target/mullion-spark-${line}_"*[0-9].jar)
   export SPARK_LOCAL_IP=${SPARK_LOCAL_IP:-127.0.0.1}
   # shellcheck disable=SC2034 # The caller uses it.
-  jvm=("${JAVA_HOME:+$JAVA_HOME/bin/}java" "@$root/config/spark.jvm"
+  jvm=("$java" "@$root/config/spark.jvm"
     "-Dlog4j2.configurationFile=$root/config/log4j2.properties"
     -cp "${jars[${#jars[@]} - 1]}:$built/classes:$(<"$built/classpath")")
 }

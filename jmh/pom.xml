@@ -38,7 +38,7 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>2.0.0.1</version>
+      <version>2.0.1.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -120,7 +120,7 @@
         <dependency>
           <groupId>org.apache.datafusion</groupId>
           <artifactId>comet-spark-spark4.1_2.13</artifactId>
-          <version>1.2.0</version>
+          <version>1.3.0</version>
           <scope>provided</scope>
           <exclusions>
             <exclusion>

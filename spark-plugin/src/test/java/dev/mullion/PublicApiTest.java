@@ -60,10 +60,9 @@ class PublicApiTest {
   void noReleasedTypeHasANewAbstractMethod() {
     assertThat(current())
         .filteredOn(line -> line.startsWith("public abstract ") && line.contains("("))
-        .filteredOn(
-            line ->
-                RELEASED.stream()
-                    .anyMatch(type -> type.matches(".* " + Pattern.quote(owner(line)) + "(<.*)?")))
+        .filteredOn(line ->
+            RELEASED.stream()
+                .anyMatch(type -> type.matches(".* " + Pattern.quote(owner(line)) + "(<.*)?")))
         .isSubsetOf(RELEASED);
   }
 

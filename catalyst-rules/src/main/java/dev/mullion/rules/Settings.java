@@ -119,11 +119,10 @@ public record Settings(
             .buildConf(setting.key())
             .doc(setting.meaning())
             .stringConf()
-            .transform(
-                text -> {
-                  setting.parse(text);
-                  return text;
-                })
+            .transform(text -> {
+              setting.parse(text);
+              return text;
+            })
             .createWithDefaultString(setting.defaultText());
       }
     }

@@ -14,16 +14,15 @@ class SettingsTest {
   void theManualHasTheTableThatTheCodeGenerates() throws IOException {
     String table =
         Settings.ALL.stream()
-            .map(
-                setting ->
-                    "| `%s` | %s | %s | %s |\n"
-                        .formatted(
-                            setting.key(),
-                            setting.defaultText().isEmpty()
-                                ? "none"
-                                : "`" + setting.defaultText() + "`",
-                            setting.accepted(),
-                            setting.meaning()))
+            .map(setting ->
+                "| `%s` | %s | %s | %s |\n"
+                    .formatted(
+                        setting.key(),
+                        setting.defaultText().isEmpty()
+                            ? "none"
+                            : "`" + setting.defaultText() + "`",
+                        setting.accepted(),
+                        setting.meaning()))
             .collect(
                 Collectors.joining(
                     "", "| Setting | Default | Accepts | Meaning |\n|---|---|---|---|\n", "\n"));

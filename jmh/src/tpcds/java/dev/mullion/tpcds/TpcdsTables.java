@@ -52,12 +52,8 @@ public record TpcdsTables(Path folder, int salesPercent) {
           throw new UncheckedIOException(e);
         }
       }
-      made.forEach(
-          each ->
-              spark
-                  .read()
-                  .parquet(path(each, "").toString())
-                  .createOrReplaceTempView(each.getName()));
+      made.forEach(each ->
+          spark.read().parquet(path(each, "").toString()).createOrReplaceTempView(each.getName()));
     }
   }
 

@@ -74,11 +74,10 @@ final class Arguments {
 
   List<Table> tables() {
     List<Table> tables = new ArrayList<>();
-    paths.forEach(
-        (name, path) -> {
-          Map<String, String> settings = options.getOrDefault(name, Map.of());
-          tables.add(new Table(name, path, formats.get(name), schemas.get(name), settings));
-        });
+    paths.forEach((name, path) -> {
+      Map<String, String> settings = options.getOrDefault(name, Map.of());
+      tables.add(new Table(name, path, formats.get(name), schemas.get(name), settings));
+    });
     return tables;
   }
 

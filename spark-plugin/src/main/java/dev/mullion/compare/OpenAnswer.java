@@ -87,10 +87,9 @@ final class OpenAnswer {
 
   private static boolean seesTies(Window window) {
     return Scala.list(window.windowExpressions()).stream()
-        .anyMatch(
-            column ->
-                ((Expression) column)
-                    .exists(part -> part instanceof WindowExpression call && seesTies(call)));
+        .anyMatch(column ->
+            ((Expression) column)
+                .exists(part -> part instanceof WindowExpression call && seesTies(call)));
   }
 
   private static boolean seesTies(WindowExpression call) {

@@ -10,7 +10,8 @@ class FloatingBoundTest {
   /** Magnitudes from 1e-3 to 1e3, and an outlier every 701 rows that must leave no residue. */
   private static final String TABLE =
       """
-      (SELECT id, IF(id % 701 = 5, 3E20D, sin(id) * pow(10, id % 7 - 3)) AS x FROM range(0, 1500, 1, 2))""";
+      (SELECT id, IF(id % 701 = 5, 3E20D, sin(id) * pow(10, id % 7 - 3)) AS x FROM range(0, 1500, 1, 2))\
+      """;
 
   private static final String ALL_MOMENTS =
       "SELECT id, sum(x) OVER w, avg(x) OVER w, stddev(x) OVER w, kurtosis(x) OVER w";

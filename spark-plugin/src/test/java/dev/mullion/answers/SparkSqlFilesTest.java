@@ -95,7 +95,8 @@ class SparkSqlFilesTest {
             """
             unique1 int, unique2 int, two int, four int, ten int, twenty int, hundred int,
             thousand int, twothousand int, fivethous int, tenthous int, odd int, even int,
-            stringu1 string, stringu2 string, string4 string""")
+            stringu1 string, stringu2 string, string4 string\
+            """)
         .csv(Resources.url("test-data/postgresql/tenk.data").toString())
         .localCheckpoint()
         .createOrReplaceTempView("tenk1");

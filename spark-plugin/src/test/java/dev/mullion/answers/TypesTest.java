@@ -36,9 +36,8 @@ class TypesTest {
         .execute(
             "CREATE TEMP VIEW computed AS SELECT id, %s FROM range(0, 130, 1, 2)"
                 .formatted(each(SampleType.available(), column)))
-        .onBoth(
-            session ->
-                session.table("computed").localCheckpoint().createOrReplaceTempView("from_rows"))
+        .onBoth(session ->
+            session.table("computed").localCheckpoint().createOrReplaceTempView("from_rows"))
         .parquetView(
             "from_parquet",
             "SELECT id, %s FROM from_rows".formatted(each(storable(), type -> "c_" + type)));
@@ -73,7 +72,8 @@ class TypesTest {
     Query.sql(
             """
             SELECT * FROM (SELECT *, rank() OVER (PARTITION BY id %% 40 ORDER BY id %% 3) AS r FROM %s)
-            WHERE r <= 2"""
+            WHERE r <= 2\
+            """
                 .formatted(table))
         .on(SESSIONS)
         .assertSameAsStockInEveryMode();
@@ -89,7 +89,8 @@ class TypesTest {
           rank() OVER (PARTITION BY id %% 2 ORDER BY k) AS up,
           dense_rank() OVER (PARTITION BY id %% 2 ORDER BY k DESC NULLS FIRST, id %% 3) AS down,
           max(k) OVER (PARTITION BY id %% 2 ORDER BY k NULLS LAST, id ROWS 2 PRECEDING) AS high
-        FROM (SELECT id, c_%s AS k FROM %s)""";
+        FROM (SELECT id, c_%s AS k FROM %s)\
+        """;
     Query.sql(sql.formatted(type, type.fitsParquet() ? "from_parquet" : "from_rows"))
         .on(SESSIONS)
         .assertSameAsStock();
@@ -118,14 +119,13 @@ class TypesTest {
         IntStream.range(0, 20)
             .mapToObj(i -> RowFactory.create(i, i % 7 == 0 ? null : new ExamplePoint(i % 3, 1)))
             .toList();
-    Query.of(
-            session ->
-                session
-                    .createDataFrame(rows, schema)
-                    .selectExpr(
-                        "*",
-                        "lead(p) OVER (PARTITION BY id % 2 ORDER BY p, id)",
-                        "count(*) OVER (PARTITION BY p)"))
+    Query.of(session ->
+            session
+                .createDataFrame(rows, schema)
+                .selectExpr(
+                    "*",
+                    "lead(p) OVER (PARTITION BY id % 2 ORDER BY p, id)",
+                    "count(*) OVER (PARTITION BY p)"))
         .assertSameAsStockInEveryMode();
   }
 

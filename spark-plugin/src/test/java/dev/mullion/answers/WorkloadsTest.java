@@ -59,12 +59,11 @@ class WorkloadsTest {
     }
     Map<Mode, Outcome> outcomes = query.assertSameAsStockInEveryMode();
     assertThat(outcomes.values())
-        .allSatisfy(
-            ours -> {
-              assertThat(ours.plan().count(Plan.EXCHANGE)).isOne();
-              assertThat(ours.plan().shuffles()).isOne();
-              assertThat(ours.plan().count(Plan.STOCK_SORT)).isZero();
-            });
+        .allSatisfy(ours -> {
+          assertThat(ours.plan().count(Plan.EXCHANGE)).isOne();
+          assertThat(ours.plan().shuffles()).isOne();
+          assertThat(ours.plan().count(Plan.STOCK_SORT)).isZero();
+        });
     assertThat(outcomes.get(Mode.DEFAULTS).plan().metric(Plan.WINDOW, "spillSize")).isZero();
     assertThat(outcomes.get(Mode.FORCED_SPILL).plan().metric(Plan.WINDOW, "spillSize"))
         .isPositive();

@@ -215,7 +215,8 @@ class CompareCommandTest {
         compare(
             """
             SELECT * FROM (SELECT k, lag(id) OVER (PARTITION BY k ORDER BY IF(k = 1, id, raise_error('no'))) FROM t)
-            WHERE k = 1""",
+            WHERE k = 1\
+            """,
             table());
 
     assertThat(run.status()).as(run.err()).isZero();

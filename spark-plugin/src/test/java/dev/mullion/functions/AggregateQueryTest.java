@@ -175,7 +175,8 @@ class AggregateQueryTest {
     Query.sql(
             """
             SELECT id, crc32(max(s) FILTER (WHERE id % 9 > 0) OVER (ORDER BY id ROWS 30 PRECEDING))
-            FROM (SELECT id, concat(id, repeat('x', 1000000)) AS s FROM range(45))""")
+            FROM (SELECT id, concat(id, repeat('x', 1000000)) AS s FROM range(45))\
+            """)
         .assertSameAsStock();
   }
 }

@@ -99,11 +99,10 @@ class FunctionTableTest {
 
   private static boolean includes(String names, String wanted) {
     return Arrays.stream(names.split(", "))
-        .anyMatch(
-            name ->
-                name.equals(wanted)
-                    || table("Types").stream()
-                        .anyMatch(row -> row.get(0).equals(name) && includes(row.get(1), wanted)));
+        .anyMatch(name ->
+            name.equals(wanted)
+                || table("Types").stream()
+                    .anyMatch(row -> row.get(0).equals(name) && includes(row.get(1), wanted)));
   }
 
   private static List<Entry> entriesFor(SampleType type) {
@@ -145,15 +144,14 @@ class FunctionTableTest {
   void eachCallHasItsKernel(SampleType type) {
     assertThat(entriesFor(type))
         .isNotEmpty()
-        .allSatisfy(
-            entry ->
-                assertThat(
-                        kernels(
-                            entry.template(),
-                            type.ddl(),
-                            "INT",
-                            entry.takesFrame() ? "ROWS 3 PRECEDING" : ""))
-                    .containsExactly(expectedKernel(entry)));
+        .allSatisfy(entry ->
+            assertThat(
+                    kernels(
+                        entry.template(),
+                        type.ddl(),
+                        "INT",
+                        entry.takesFrame() ? "ROWS 3 PRECEDING" : ""))
+                .containsExactly(expectedKernel(entry)));
   }
 
   @Test
@@ -165,16 +163,15 @@ class FunctionTableTest {
     assertThat(table("Frames")).isNotEmpty();
     for (List<String> row : table("Frames")) {
       assertThat(byKernel.values())
-          .allSatisfy(
-              entry ->
-                  assertThat(
-                          kernels(
-                              entry.template(),
-                              "BIGINT",
-                              code(row.get(1)).get(0),
-                              code(row.get(0)).get(0)))
-                      .as("over %s", row)
-                      .containsExactly(expectedKernel(entry)));
+          .allSatisfy(entry ->
+              assertThat(
+                      kernels(
+                          entry.template(),
+                          "BIGINT",
+                          code(row.get(1)).get(0),
+                          code(row.get(0)).get(0)))
+                  .as("over %s", row)
+                  .containsExactly(expectedKernel(entry)));
     }
   }
 

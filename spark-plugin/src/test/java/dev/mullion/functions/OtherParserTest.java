@@ -23,16 +23,15 @@ public class OtherParserTest {
   public static final class Other implements SparkSessionExtensionsProvider {
     @Override
     public BoxedUnit apply(SparkSessionExtensions extensions) {
-      extensions.injectParser(
-          (session, parser) ->
-              (ParserInterface)
-                  Proxy.newProxyInstance(
-                      getClass().getClassLoader(),
-                      new Class<?>[] {ExtendedParser.class},
-                      (proxy, method, arguments) ->
-                          method.getDeclaringClass() == ExtendedParser.class
-                              ? "sorted by " + arguments[0]
-                              : method.invoke(parser, arguments)));
+      extensions.injectParser((session, parser) ->
+          (ParserInterface)
+              Proxy.newProxyInstance(
+                  getClass().getClassLoader(),
+                  new Class<?>[] {ExtendedParser.class},
+                  (proxy, method, arguments) ->
+                      method.getDeclaringClass() == ExtendedParser.class
+                          ? "sorted by " + arguments[0]
+                          : method.invoke(parser, arguments)));
       return BoxedUnit.UNIT;
     }
   }

@@ -149,12 +149,11 @@ public class UsersFunctionsTest {
   @ParameterizedTest
   @ValueSource(strings = {"ewma", "sessionize", "mullion_decisions"})
   void aJavaUdfWinsUntilItIsDropped(String name) {
-    sessions.onBoth(
-        session ->
-            session
-                .udf()
-                .register(
-                    name, (UDF2<Double, Double, Double>) (x, alpha) -> 42.0, DataTypes.DoubleType));
+    sessions.onBoth(session ->
+        session
+            .udf()
+            .register(
+                name, (UDF2<Double, Double, Double>) (x, alpha) -> 42.0, DataTypes.DoubleType));
     assertUsers(Query.sql("SELECT " + name + "(1.0D, 0.5D)"), 42.0);
     sessions.execute("DROP TEMPORARY FUNCTION " + name);
     assertAllOursWork();
@@ -227,12 +226,10 @@ public class UsersFunctionsTest {
     assertOurs(Query.sql(OURS.replace("ewma", "EWMA")));
     assertOurs(Query.sql(OURS.replace("ewma", "IDENTIFIER('ew' || 'ma')")));
     assertOurs(
-        Query.of(
-            session ->
-                session
-                    .range(2)
-                    .select(
-                        call_function("ewma", col("id"), lit(0.5)).over(Window.orderBy("id")))));
+        Query.of(session ->
+            session
+                .range(2)
+                .select(call_function("ewma", col("id"), lit(0.5)).over(Window.orderBy("id")))));
     assertThat(sessions.mullion().sql("DESCRIBE FUNCTION ewma").collectAsList().toString())
         .contains("ewma(x, alpha)");
   }

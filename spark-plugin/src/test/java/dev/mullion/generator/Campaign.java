@@ -32,11 +32,10 @@ public final class Campaign {
     Campaign campaign = new Campaign();
     CompletableFuture.allOf(
             IntStream.range(0, THREADS)
-                .mapToObj(
-                    lane ->
-                        CompletableFuture.runAsync(
-                            () -> campaign.runLane(firstSeed + lane, firstSeed + queries),
-                            task -> new Thread(task).start()))
+                .mapToObj(lane ->
+                    CompletableFuture.runAsync(
+                        () -> campaign.runLane(firstSeed + lane, firstSeed + queries),
+                        task -> new Thread(task).start()))
                 .toArray(CompletableFuture<?>[]::new))
         .join();
     System.out.println("From seed " + firstSeed + ": " + campaign.counts);

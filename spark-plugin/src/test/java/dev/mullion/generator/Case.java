@@ -87,12 +87,11 @@ record Case(
     Stream<Case> fewerSteps = steps.stream().map(step -> withSteps(other -> !needs(other, step)));
     Stream<Case> fewerSettings =
         settings.keySet().stream()
-            .map(
-                key -> {
-                  Map<String, String> fewer = new TreeMap<>(settings);
-                  fewer.remove(key);
-                  return new Case(table, source, steps, fewer, pinned, parquet, circumstances);
-                });
+            .map(key -> {
+              Map<String, String> fewer = new TreeMap<>(settings);
+              fewer.remove(key);
+              return new Case(table, source, steps, fewer, pinned, parquet, circumstances);
+            });
     List<Table.Column> read =
         table.columns().stream().filter(column -> sql().contains(column.name())).toList();
     return Stream.of(

@@ -244,10 +244,9 @@ final class CaseGenerator {
   private boolean collectsGeometries() {
     return scope.columns().stream()
         .filter(column -> column.type() == SampleType.GEOMETRY)
-        .anyMatch(
-            column ->
-                steps.stream()
-                    .anyMatch(step -> step.sql().startsWith("collect_list(" + column.sql() + ")")));
+        .anyMatch(column ->
+            steps.stream()
+                .anyMatch(step -> step.sql().startsWith("collect_list(" + column.sql() + ")")));
   }
 
   private static String clause(String keyword, List<String> items) {

@@ -80,12 +80,8 @@ record Trial(Case subject, Outcome stock, Outcome ours, Optional<String> fault) 
   }
 
   private static Query query(Sessions sessions, Case subject) {
-    sessions.onBoth(
-        session ->
-            subject
-                .table()
-                .toDataFrame(session, subject.circumstances())
-                .createOrReplaceTempView("t"));
+    sessions.onBoth(session ->
+        subject.table().toDataFrame(session, subject.circumstances()).createOrReplaceTempView("t"));
     if (subject.parquet()) {
       // One file, so that the order in which its rows arrive is fixed.
       sessions.parquetView("t", "SELECT /*+ COALESCE(1) */ * FROM t");

@@ -27,7 +27,8 @@ class ColumnarExpressionsTest {
               """
               SELECT id, timestamp_micros(IF(id % 101 = 0, NULL,
                 (1262304000 + id * 3600) * 1000000 - id % 2 - IF(id % 7 = 0, shiftleft(id % 4, 50), 0))) AS ts
-              FROM range(0, 35000, 1, 2)""");
+              FROM range(0, 35000, 1, 2)\
+              """);
 
   /** Pairs on which no loop has a reason to give up. */
   private static final String ORDINARY = "greatest(i, j) < " + SampleType.ORDINARY_VALUES;
@@ -149,7 +150,8 @@ class ColumnarExpressionsTest {
             "t",
             """
             SELECT monotonically_increasing_id() AS id, * FROM (
-              SELECT /*+ COALESCE(1) */ a, b FROM %s AS x(i, a), %1$s AS y(j, b) WHERE %s)"""
+              SELECT /*+ COALESCE(1) */ a, b FROM %s AS x(i, a), %1$s AS y(j, b) WHERE %s)\
+            """
                 .formatted(values, condition));
   }
 
@@ -168,8 +170,9 @@ class ColumnarExpressionsTest {
     Outcome ours =
         Query.sql(
                 """
-        SELECT id, IF(before = 0, -1, x / before) AS growth FROM (
-          SELECT *, lag(x) OVER (ORDER BY id) AS before FROM (SELECT id, double(id % 9) AS x FROM t))""")
+                SELECT id, IF(before = 0, -1, x / before) AS growth FROM (
+                  SELECT *, lag(x) OVER (ORDER BY id) AS before FROM (SELECT id, double(id % 9) AS x FROM t))\
+                """)
             .on(INSTANTS)
             .with("spark.sql.ansi.enabled", true)
             .assertSameAsStock();
@@ -185,7 +188,8 @@ class ColumnarExpressionsTest {
         Query.sql(
                 """
                 SELECT id, date(ts) AS day, ts - before AS gap, datediff(ts, before) AS days, before + INTERVAL '2 03' DAY TO HOUR AS later
-                FROM (SELECT *, lag(ts) OVER (ORDER BY id) AS before FROM t)""")
+                FROM (SELECT *, lag(ts) OVER (ORDER BY id) AS before FROM t)\
+                """)
             .on(INSTANTS)
             .with("spark.sql.session.timeZone", zone)
             .assertSameAsStock();
@@ -201,7 +205,8 @@ class ColumnarExpressionsTest {
         Query.sql(
                 """
                 SELECT id, CASE WHEN ts > before THEN id - n WHEN id > 9000 THEN id + n END AS x FROM (
-                  SELECT *, lag(ts) OVER w AS before, count(ts) OVER w AS n FROM t WINDOW w AS (ORDER BY id))""")
+                  SELECT *, lag(ts) OVER w AS before, count(ts) OVER w AS n FROM t WINDOW w AS (ORDER BY id))\
+                """)
             .on(INSTANTS)
             .assertSameAsStock();
     assertThat(ours.plan().nodes("MullionRows")).isEmpty();

@@ -12,7 +12,8 @@ final class Events {
       SELECT id, CAST(id * 7 %% 20 AS INT) AS a, concat('b', id %% 3) AS b, id DIV 5 %% 4 AS c,
         IF(id %% 17 = 0, NULL, id * 13 %% 11) AS o, id * 31 %% 101 AS v,
         timestamp_seconds(id * 7919 %% 400000) AS ts
-      FROM range(0, %d, 1, 2)"""
+      FROM range(0, %d, 1, 2)\
+      """
           .formatted(ROWS);
 
   static final Sessions SESSIONS = Sessions.isolated().parquetView("t", SQL);

@@ -47,17 +47,16 @@ class ExchangeTest {
   void placesRowsAsHashPartitioningDoes(List<SampleType> types) {
     String columns =
         types.stream()
-            .map(
-                type ->
-                    "array(%s)[id %% %d] AS k_%s"
-                        .formatted(
-                            String.join(", ", type.literals()), type.literals().size(), type))
+            .map(type ->
+                "array(%s)[id %% %d] AS k_%s"
+                    .formatted(String.join(", ", type.literals()), type.literals().size(), type))
             .collect(joining(", "));
     String keys = types.stream().map(type -> "k_" + type).collect(joining(", "));
     Query.sql(
             """
             SELECT id, n, spark_partition_id() FROM (
-              SELECT id, count(*) OVER (PARTITION BY %s) AS n FROM (SELECT id, %s FROM range(90)))"""
+              SELECT id, count(*) OVER (PARTITION BY %s) AS n FROM (SELECT id, %s FROM range(90)))\
+            """
                 .formatted(keys, columns))
         .under(Mode.AQE_OFF)
         .with("spark.sql.shuffle.partitions", 7)

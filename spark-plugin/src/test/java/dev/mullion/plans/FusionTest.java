@@ -24,7 +24,8 @@ class FusionTest {
   private static final String OVERLAPPING =
       """
       SELECT id, rank() OVER (PARTITION BY a, b ORDER BY o) AS x,
-        rank() OVER (PARTITION BY a, c ORDER BY o) AS y FROM\s""";
+        rank() OVER (PARTITION BY a, c ORDER BY o) AS y FROM
+      """;
 
   record Shape(String sql, int shuffles, int windows, int sorts) {}
 
@@ -36,30 +37,35 @@ class FusionTest {
             """
             SELECT id, row_number() OVER (PARTITION BY a ORDER BY ts, id),
               rank() OVER (PARTITION BY a ORDER BY v DESC), dense_rank() OVER (PARTITION BY a ORDER BY o)
-            FROM t"""),
+            FROM t\
+            """),
         fused(
             "an order that is a prefix of another",
             1,
             """
             SELECT id, sum(v) OVER (PARTITION BY a ORDER BY o), rank() OVER (PARTITION BY a ORDER BY o),
-              row_number() OVER (PARTITION BY a ORDER BY o, id) FROM t"""),
+              row_number() OVER (PARTITION BY a ORDER BY o, id) FROM t\
+            """),
         fused(
             "a prefix after the longer order",
             1,
             """
             SELECT *, row_number() OVER (PARTITION BY a ORDER BY o) FROM (
-              SELECT *, row_number() OVER (PARTITION BY a ORDER BY o, v) FROM t)"""),
+              SELECT *, row_number() OVER (PARTITION BY a ORDER BY o, v) FROM t)\
+            """),
         fused(
             "a prefix that sees ties, before the longer order",
             1,
             """
             SELECT *, row_number() OVER (PARTITION BY a ORDER BY o, v) FROM (
-              SELECT *, row_number() OVER (PARTITION BY a ORDER BY o) FROM t)"""),
+              SELECT *, row_number() OVER (PARTITION BY a ORDER BY o) FROM t)\
+            """),
         fused(
             "an unordered window",
             1,
             """
-            SELECT id, max(v) OVER (PARTITION BY a), lag(v) OVER (PARTITION BY a ORDER BY id) FROM t"""),
+            SELECT id, max(v) OVER (PARTITION BY a), lag(v) OVER (PARTITION BY a ORDER BY id) FROM t\
+            """),
         fused(
             "unordered windows alone",
             0,
@@ -69,50 +75,58 @@ class FusionTest {
             1,
             """
             SELECT id, lag(v) OVER (PARTITION BY a, b ORDER BY id),
-              lead(v) OVER (PARTITION BY b, a ORDER BY id) FROM t"""),
+              lead(v) OVER (PARTITION BY b, a ORDER BY id) FROM t\
+            """),
         fused(
             "an aliased key",
             1,
             """
             SELECT *, lead(w) OVER (PARTITION BY k ORDER BY n) FROM (
-              SELECT a AS k, id AS n, v + lag(v) OVER (PARTITION BY a ORDER BY id) AS w FROM t)"""),
+              SELECT a AS k, id AS n, v + lag(v) OVER (PARTITION BY a ORDER BY id) AS w FROM t)\
+            """),
         fused(
             "a repeated key expression",
             1,
             """
             SELECT *, lead(v) OVER (PARTITION BY to_date(ts) ORDER BY id) FROM (
-              SELECT *, lag(v) OVER (PARTITION BY to_date(ts) ORDER BY id) FROM t)"""),
+              SELECT *, lag(v) OVER (PARTITION BY to_date(ts) ORDER BY id) FROM t)\
+            """),
         fused(
             "an order that comes back",
             2,
             """
             SELECT *, lead(v) OVER (PARTITION BY a ORDER BY o, id) FROM (
               SELECT *, rank() OVER (PARTITION BY a ORDER BY v) FROM (
-                SELECT *, lag(v) OVER (PARTITION BY a ORDER BY o, id) FROM t))"""),
+                SELECT *, lag(v) OVER (PARTITION BY a ORDER BY o, id) FROM t))\
+            """),
         fused(
             "nested keys, the finer first",
             2,
             """
             SELECT *, rank() OVER (PARTITION BY a ORDER BY v) FROM (
-              SELECT *, rank() OVER (PARTITION BY a, b ORDER BY o) FROM t)"""),
+              SELECT *, rank() OVER (PARTITION BY a, b ORDER BY o) FROM t)\
+            """),
         fused(
             "nested keys, the coarser reading the finer",
             2,
             """
             SELECT *, rank() OVER (PARTITION BY a ORDER BY r) FROM (
-              SELECT *, rank() OVER (PARTITION BY a, b ORDER BY o) AS r FROM t)"""),
+              SELECT *, rank() OVER (PARTITION BY a, b ORDER BY o) AS r FROM t)\
+            """),
         fused(
             "a result as an order key",
             2,
             """
             SELECT *, rank() OVER (PARTITION BY a ORDER BY step) FROM (
-              SELECT *, v - lag(v) OVER (PARTITION BY a ORDER BY id) AS step FROM t)"""),
+              SELECT *, v - lag(v) OVER (PARTITION BY a ORDER BY id) AS step FROM t)\
+            """),
         fused(
             "gaps and islands: a result as a partition key",
             2,
             """
             SELECT *, count(*) OVER (PARTITION BY a, island ORDER BY v) FROM (
-              SELECT *, o - dense_rank() OVER (PARTITION BY a ORDER BY o) AS island FROM t)"""),
+              SELECT *, o - dense_rank() OVER (PARTITION BY a ORDER BY o) AS island FROM t)\
+            """),
         fused(
             "overlapping keys under a hint",
             2,
@@ -124,7 +138,8 @@ class FusionTest {
                 """
                 SELECT *, rank() OVER (PARTITION BY a ORDER BY v) FROM (
                   SELECT *, rank() OVER (PARTITION BY b ORDER BY o) FROM (
-                    SELECT *, rank() OVER (PARTITION BY a ORDER BY o) FROM t))""",
+                    SELECT *, rank() OVER (PARTITION BY a ORDER BY o) FROM t))\
+                """,
                 2,
                 2,
                 3)),
@@ -133,7 +148,8 @@ class FusionTest {
             new Shape(
                 """
                 SELECT *, rank() OVER (ORDER BY r) FROM (
-                  SELECT *, rank() OVER (PARTITION BY a ORDER BY o) AS r FROM t)""",
+                  SELECT *, rank() OVER (PARTITION BY a ORDER BY o) AS r FROM t)\
+                """,
                 2,
                 2,
                 2)),
@@ -142,7 +158,8 @@ class FusionTest {
             new Shape(
                 """
                 SELECT *, lag(v) OVER (PARTITION BY a ORDER BY id) FROM (
-                  SELECT *, lead(v) OVER (PARTITION BY a ORDER BY id) AS next FROM t) WHERE next > 30""",
+                  SELECT *, lead(v) OVER (PARTITION BY a ORDER BY id) AS next FROM t) WHERE next > 30\
+                """,
                 1,
                 2,
                 2)));
@@ -169,15 +186,15 @@ class FusionTest {
   void aWithColumnLoopIsOneOperatorAndOneSort() {
     Plan plan =
         run(
-            Query.of(
-                session -> {
-                  Dataset<Row> rows = session.table("t");
-                  for (int i = 1; i <= 30; i++) {
-                    String call = "lag(v * %d, %1$d) OVER (PARTITION BY to_date(ts) ORDER BY id)";
-                    rows = rows.withColumn("lag" + i, expr(call.formatted(i)));
-                  }
-                  return rows;
-                }));
+            Query.of(session -> {
+              Dataset<Row> rows = session.table("t");
+              for (int i = 1; i <= 30; i++) {
+                String call =
+                    "lag(v * %d, %1$d) OVER (PARTITION BY to_date(ts) ORDER BY id)".formatted(i);
+                rows = rows.withColumn("lag" + i, expr(call));
+              }
+              return rows;
+            }));
     assertThat(plan.shuffles()).isOne();
     assertThat(plan.count(Plan.WINDOW)).isOne();
     assertThat(plan.metric(Plan.WINDOW, "numSorts")).isOne();
@@ -187,13 +204,12 @@ class FusionTest {
   void repartitionIsTheDataFrameHintForOverlappingKeys() {
     Plan plan =
         run(
-            Query.of(
-                session ->
-                    session
-                        .table("t")
-                        .repartition(col("a"))
-                        .withColumn("x", expr("rank() OVER (PARTITION BY a, b ORDER BY o)"))
-                        .withColumn("y", expr("rank() OVER (PARTITION BY a, c ORDER BY o)"))));
+            Query.of(session ->
+                session
+                    .table("t")
+                    .repartition(col("a"))
+                    .withColumn("x", expr("rank() OVER (PARTITION BY a, b ORDER BY o)"))
+                    .withColumn("y", expr("rank() OVER (PARTITION BY a, c ORDER BY o)"))));
     assertThat(plan.shuffles()).isOne();
     assertThat(plan.count(Plan.WINDOW)).isOne();
   }
@@ -207,7 +223,8 @@ class FusionTest {
                 """
                 CREATE TABLE analysed USING parquet AS
                 SELECT id, id DIV 2 AS many, id % 2 AS few, id % 3 AS b, id % 5 AS c, id % 7 AS o
-                FROM range(10000)""",
+                FROM range(10000)\
+                """,
                 "ANALYZE TABLE analysed COMPUTE STATISTICS FOR COLUMNS many, few");
     for (Mode mode : List.of(Mode.DEFAULTS, Mode.AQE_OFF)) {
       for (String key : List.of("many", "few")) {
@@ -224,7 +241,8 @@ class FusionTest {
     Query.sql(
             """
             SELECT *, sum(r) OVER (PARTITION BY a ORDER BY v, id) FROM (
-              SELECT *, rand(7) AS r FROM (SELECT *, lag(v) OVER (PARTITION BY a ORDER BY id) FROM t))""")
+              SELECT *, rand(7) AS r FROM (SELECT *, lag(v) OVER (PARTITION BY a ORDER BY id) FROM t))\
+            """)
         .on(SESSIONS)
         .under(Mode.AQE_OFF)
         .assertSameAsStock();

@@ -20,9 +20,10 @@ class ProjectionsTest {
           .parquetView(
               "t",
               """
-      SELECT id, id % 97 AS k, shiftright(xxhash64(id), 5 + CAST(id % 58 AS INT)) AS n,
-        timestamp_seconds(1711000000 + id * 6151) AS ts
-      FROM range(0, 4000, 1, 2)""");
+              SELECT id, id % 97 AS k, shiftright(xxhash64(id), 5 + CAST(id % 58 AS INT)) AS n,
+                timestamp_seconds(1711000000 + id * 6151) AS ts
+              FROM range(0, 4000, 1, 2)\
+              """);
 
   private static String decimal(String type, String limit, String unit) {
     return "CAST(IF(id %% 50 = 0, NULL, n %% %s * 2 + 1) * %s AS %s)".formatted(limit, unit, type);
@@ -41,12 +42,10 @@ class ProjectionsTest {
       })
   void aShareOfADecimalTotal(String type, String limit, String unit) {
     String sql =
-        "SELECT id, x / sum(x) OVER w AS share, x / lag(x) OVER (PARTITION BY k ORDER BY id) AS growth FROM (SELECT id, k, %s AS x FROM t) WINDOW w AS (PARTITION BY k)";
+        "SELECT id, x / sum(x) OVER w AS share, x / lag(x) OVER (PARTITION BY k ORDER BY id) AS growth FROM (SELECT id, k, %s AS x FROM t) WINDOW w AS (PARTITION BY k)"
+            .formatted(decimal(type, limit, unit));
     Outcome ours =
-        Query.sql(sql.formatted(decimal(type, limit, unit)))
-            .on(SESSIONS)
-            .with("spark.sql.ansi.enabled", false)
-            .assertSameAsStock();
+        Query.sql(sql).on(SESSIONS).with("spark.sql.ansi.enabled", false).assertSameAsStock();
     assertThat(ours.plan().nodes("MullionRows")).isEmpty();
   }
 
@@ -55,7 +54,8 @@ class ProjectionsTest {
     String sql =
         """
         SELECT id, x / nullif(lag(x) OVER (PARTITION BY k ORDER BY id), 0) AS growth
-        FROM (SELECT id, k, CAST(nullif(id % 5, 4) - 1 AS DECIMAL(9, 2)) AS x FROM t)""";
+        FROM (SELECT id, k, CAST(nullif(id % 5, 4) - 1 AS DECIMAL(9, 2)) AS x FROM t)\
+        """;
     Outcome ours =
         Query.sql(sql).on(SESSIONS).with("spark.sql.ansi.enabled", true).assertSameAsStock();
 
@@ -81,9 +81,10 @@ class ProjectionsTest {
   void floatingSumsThatAreGroupedDifferentlyStayApart() {
     Query.sql(
             """
-        SELECT id, p, r, lag(a + (b + c)) OVER (PARTITION BY k ORDER BY r) AS q FROM (
-          SELECT *, rank() OVER (PARTITION BY k ORDER BY p, id) AS r FROM (
-            SELECT *, (a + b) + c AS p FROM (SELECT * FROM VALUES (1, 1, 1E16D, -1E16D, 1D), (2, 1, 1E16D, -1E16D, 1D) AS v(id, k, a, b, c) DISTRIBUTE BY id)))""")
+            SELECT id, p, r, lag(a + (b + c)) OVER (PARTITION BY k ORDER BY r) AS q FROM (
+              SELECT *, rank() OVER (PARTITION BY k ORDER BY p, id) AS r FROM (
+                SELECT *, (a + b) + c AS p FROM (SELECT * FROM VALUES (1, 1, 1E16D, -1E16D, 1D), (2, 1, 1E16D, -1E16D, 1D) AS v(id, k, a, b, c) DISTRIBUTE BY id)))\
+            """)
         .assertSameAsStock();
   }
 
@@ -121,9 +122,10 @@ class ProjectionsTest {
   void aColumnThatSparkDefersIsNotComputed() {
     Query.sql(
             """
-        SELECT id, x + q AS s, r * r AS fourth FROM (SELECT id, x, q, r * r AS r FROM (
-          SELECT id, x, a / lag(a) OVER w AS q, a - lag(a) OVER w AS r
-          FROM (SELECT id, double(id % 9) AS a, double(nullif(id % 9, 1)) AS x FROM t) WINDOW w AS (ORDER BY id)))""")
+            SELECT id, x + q AS s, r * r AS fourth FROM (SELECT id, x, q, r * r AS r FROM (
+              SELECT id, x, a / lag(a) OVER w AS q, a - lag(a) OVER w AS r
+              FROM (SELECT id, double(id % 9) AS a, double(nullif(id % 9, 1)) AS x FROM t) WINDOW w AS (ORDER BY id)))\
+            """)
         .on(SESSIONS)
         .with("spark.sql.ansi.enabled", true)
         .with(
@@ -146,9 +148,10 @@ class ProjectionsTest {
   void anExpressionBetweenWindowsKnowsWhichColumnsCannotBeNull() {
     Query.sql(
             """
-      SELECT id, string(lag(zeros) OVER (ORDER BY id)) FROM (
-        SELECT id, sort_array(array(c * 0D, -(c * 0D))) AS zeros
-        FROM (SELECT id, count(*) OVER (ORDER BY id) AS c FROM range(3)))""")
+            SELECT id, string(lag(zeros) OVER (ORDER BY id)) FROM (
+              SELECT id, sort_array(array(c * 0D, -(c * 0D))) AS zeros
+              FROM (SELECT id, count(*) OVER (ORDER BY id) AS c FROM range(3)))\
+            """)
         .assertSameAsStock();
   }
 
@@ -157,8 +160,9 @@ class ProjectionsTest {
     Plan plan =
         Query.sql(
                 """
-      SELECT id, string(lag(zeros) OVER (ORDER BY id)) FROM (
-        SELECT id, sort_array(array(k * 0D, -(k * 0D))) AS zeros FROM t WHERE k > 95)""")
+                SELECT id, string(lag(zeros) OVER (ORDER BY id)) FROM (
+                  SELECT id, sort_array(array(k * 0D, -(k * 0D))) AS zeros FROM t WHERE k > 95)\
+                """)
             .on(SESSIONS)
             .assertSameAsStock()
             .plan();

@@ -64,9 +64,10 @@ class RowOrderTest {
   void aLaterWindowOfTheSameTaskBreaksTiesByTheKeysBefore() {
     Query.sql(
             """
-      SELECT id, row_number() OVER (PARTITION BY a ORDER BY b) FROM (
-        SELECT *, lag(id) OVER (PARTITION BY a, o ORDER BY id) AS x FROM (TABLE t DISTRIBUTE BY a))
-      WHERE x IS NULL""")
+            SELECT id, row_number() OVER (PARTITION BY a ORDER BY b) FROM (
+              SELECT *, lag(id) OVER (PARTITION BY a, o ORDER BY id) AS x FROM (TABLE t DISTRIBUTE BY a))
+            WHERE x IS NULL\
+            """)
         .on(SESSIONS)
         .with("spark.mullion.sliceRows", 50)
         .assertSameAsStock();

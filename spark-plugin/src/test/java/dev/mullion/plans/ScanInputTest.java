@@ -31,7 +31,8 @@ class ScanInputTest {
               """
               SELECT id, id % 7 AS k, nullif(id % 5, 4) AS d, IF(id % 3 = 0, NULL, id % 11) AS n, concat('s', id % 9) AS s,
                 IF(id % 13 = 0, NULL, named_struct('a', id % 4, 'b', array(id, NULL))) AS pair, map(string(id), id) AS m
-              FROM range(0, 9000, 1, 2)""");
+              FROM range(0, 9000, 1, 2)\
+              """);
 
   private static Query lagged(String condition) {
     return Query.sql(
@@ -110,7 +111,8 @@ class ScanInputTest {
                 """
                 SELECT id, s, binary(s) AS b, array(id) AS a FROM (
                   SELECT id, IF(id % 7 = 0, NULL, repeat(md5(string(${seed})), IF(id = 99, 40000, 30))) AS s
-                  FROM range(0, 5000, 1, 1))"""
+                  FROM range(0, 5000, 1, 1))\
+                """
                     .replace("${seed}", seed));
     for (String condition : List.of("true", "s > '4' AND id <> 50")) {
       Plan plan =
@@ -130,14 +132,13 @@ class ScanInputTest {
   @ValueSource(strings = {"true", "n IS NOT NULL", "s IS NULL OR n > 7"})
   void aConnectorsNullsCountThoughItDeniesThem(String condition) {
     Plan plan =
-        Query.of(
-                session ->
-                    session
-                        .read()
-                        .format(CarelessConnector.class.getName())
-                        .load()
-                        .where(condition)
-                        .selectExpr("*", "count(n) OVER (ORDER BY id) AS seen"))
+        Query.of(session ->
+                session
+                    .read()
+                    .format(CarelessConnector.class.getName())
+                    .load()
+                    .where(condition)
+                    .selectExpr("*", "count(n) OVER (ORDER BY id) AS seen"))
             .assertSameAsStock()
             .plan();
 
@@ -189,23 +190,22 @@ class ScanInputTest {
     String sql =
         """
         SELECT id, lag(x + unix_timestamp(concat('2020-1-', pmod(x, 9) + 1), 'yyyy-MM-dd')) OVER (PARTITION BY k ORDER BY id) AS y FROM (
-          SELECT id, k, lag(id + unix_timestamp(concat('2020-1-', k + 1), 'yyyy-MM-dd')) OVER (PARTITION BY k ORDER BY id) AS x FROM t)""";
+          SELECT id, k, lag(id + unix_timestamp(concat('2020-1-', k + 1), 'yyyy-MM-dd')) OVER (PARTITION BY k ORDER BY id) AS x FROM t)\
+        """;
     List<List<Row>> results = new ArrayList<>();
-    SESSIONS.onBoth(
-        session -> {
-          SparkSession.setActiveSession(session);
-          session.conf().set("spark.sql.legacy.timeParserPolicy", "LEGACY");
-          session.conf().set("spark.sql.adaptive.enabled", false);
-          try {
-            results.add(session.sql(sql).javaRDD().collect());
-            assertThat(
-                    new Plan(session.sql(sql).queryExecution().executedPlan()).count(Plan.WINDOW))
-                .isEqualTo(results.size() - 1);
-          } finally {
-            session.conf().unset("spark.sql.legacy.timeParserPolicy");
-            session.conf().unset("spark.sql.adaptive.enabled");
-          }
-        });
+    SESSIONS.onBoth(session -> {
+      SparkSession.setActiveSession(session);
+      session.conf().set("spark.sql.legacy.timeParserPolicy", "LEGACY");
+      session.conf().set("spark.sql.adaptive.enabled", false);
+      try {
+        results.add(session.sql(sql).javaRDD().collect());
+        assertThat(new Plan(session.sql(sql).queryExecution().executedPlan()).count(Plan.WINDOW))
+            .isEqualTo(results.size() - 1);
+      } finally {
+        session.conf().unset("spark.sql.legacy.timeParserPolicy");
+        session.conf().unset("spark.sql.adaptive.enabled");
+      }
+    });
 
     assertThat(Set.copyOf(results.get(1))).hasSize(9000).isEqualTo(Set.copyOf(results.get(0)));
   }

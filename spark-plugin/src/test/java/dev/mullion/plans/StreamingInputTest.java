@@ -31,7 +31,8 @@ class StreamingInputTest {
         """
         SELECT id, sum(n) OVER (PARTITION BY k ORDER BY id) FROM (
           SELECT id, id DIV 10 AS k, rank() OVER (PARTITION BY id DIV 10 ORDER BY id) AS n FROM range(0, 1000, 1, 1))
-        WHERE 1 / (id - 900 + n - n) != 0 LIMIT 25""",
+        WHERE 1 / (id - 900 + n - n) != 0 LIMIT 25\
+        """,
       })
   void aLimitStopsBeforeARowThatFails(String sql) {
     Query query =
@@ -66,16 +67,15 @@ class StreamingInputTest {
         "array(id % 9)"
       })
   void groupsMaySpanBatches(String key) {
-    Query.of(
-            session ->
-                session
-                    .sql("SELECT id, " + key + " AS k FROM range(0, 9000, 1, 2)")
-                    .repartition(functions.col("k"))
-                    .sortWithinPartitions("k", "id")
-                    .localCheckpoint()
-                    .selectExpr("*", "sum(id) OVER (PARTITION BY k ORDER BY -id) AS s")
-                    .withColumn("r", functions.expr("rank() OVER (PARTITION BY k ORDER BY s)"))
-                    .where("r <= 2500"))
+    Query.of(session ->
+            session
+                .sql("SELECT id, " + key + " AS k FROM range(0, 9000, 1, 2)")
+                .repartition(functions.col("k"))
+                .sortWithinPartitions("k", "id")
+                .localCheckpoint()
+                .selectExpr("*", "sum(id) OVER (PARTITION BY k ORDER BY -id) AS s")
+                .withColumn("r", functions.expr("rank() OVER (PARTITION BY k ORDER BY s)"))
+                .where("r <= 2500"))
         .under(Mode.AQE_OFF)
         .assertSameAsStockIn(Mode.DEFAULTS, Mode.FORCED_SPILL)
         .values()

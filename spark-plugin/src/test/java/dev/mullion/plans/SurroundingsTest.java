@@ -95,7 +95,8 @@ class SurroundingsTest {
         """
         SELECT * FROM (SELECT id, rank() OVER (PARTITION BY b ORDER BY v) AS r FROM (
           SELECT *, rank() OVER (PARTITION BY b, floor(rand(3) * 8) ORDER BY v) AS salted FROM t)
-          WHERE salted <= 3) WHERE r <= 3"""
+          WHERE salted <= 3) WHERE r <= 3\
+        """
       })
   void seededAndPositionalExpressions(String sql) {
     Query.sql(WITH + sql).on(SESSIONS).under(Mode.AQE_OFF).assertSameAsStockInEveryMode();
@@ -107,7 +108,8 @@ class SurroundingsTest {
   void anOffsetBetweenTwoWindows() {
     Query.sql(
             """
-        SELECT *, count(*) OVER () FROM (SELECT id, rank() OVER (ORDER BY id) FROM t OFFSET 5)""")
+            SELECT *, count(*) OVER () FROM (SELECT id, rank() OVER (ORDER BY id) FROM t OFFSET 5)\
+            """)
         .on(SESSIONS)
         .with("spark.sql.codegen.wholeStage", false)
         .assertSameAsStockInEveryMode();
@@ -164,15 +166,14 @@ class SurroundingsTest {
   @EnumSource(names = {"DEFAULTS", "AQE_OFF"})
   void cachesAboveAndBelow(Mode mode) {
     Plan plan =
-        Query.of(
-                session ->
-                    session
-                        .table("t")
-                        .select("id", "a", "o", "v")
-                        .cache()
-                        .withColumn("x", expr(CALL))
-                        .cache()
-                        .withColumn("y", expr("lag(x) OVER (PARTITION BY a ORDER BY id)")))
+        Query.of(session ->
+                session
+                    .table("t")
+                    .select("id", "a", "o", "v")
+                    .cache()
+                    .withColumn("x", expr(CALL))
+                    .cache()
+                    .withColumn("y", expr("lag(x) OVER (PARTITION BY a ORDER BY id)")))
             .on(SESSIONS)
             .under(mode)
             .assertSameAsStock()
@@ -223,10 +224,11 @@ class SurroundingsTest {
   void soIsOneWhoseReadersDifferInWhetherItsWindowMaySplit(String join) {
     Query.sql(
             """
-        WITH w AS (SELECT id, row_number() OVER (PARTITION BY id %% 3 ORDER BY id) AS n FROM range(9)),
-          c AS (SELECT /*+ %s(w) */ u, n FROM (
-            SELECT id, reflect('java.util.UUID', 'randomUUID') AS u FROM range(9)) JOIN w USING (id))
-        SELECT count(DISTINCT u), sum(n) FROM (TABLE c UNION ALL (TABLE c LIMIT 20))"""
+            WITH w AS (SELECT id, row_number() OVER (PARTITION BY id %% 3 ORDER BY id) AS n FROM range(9)),
+              c AS (SELECT /*+ %s(w) */ u, n FROM (
+                SELECT id, reflect('java.util.UUID', 'randomUUID') AS u FROM range(9)) JOIN w USING (id))
+            SELECT count(DISTINCT u), sum(n) FROM (TABLE c UNION ALL (TABLE c LIMIT 20))\
+            """
                 .formatted(join))
         .with(SLOTS, 8)
         .assertSameAsStock();
@@ -272,14 +274,13 @@ class SurroundingsTest {
   void orcFilesTheirMetadataAndObservedMetrics() {
     String path = Sessions.temporaryDirectory().resolve("t").toString();
     SESSIONS.stock().table("t").write().partitionBy("c").orc(path);
-    Query.of(
-            session ->
-                session
-                    .read()
-                    .orc(path)
-                    .selectExpr("*", "_metadata.file_name AS file")
-                    .selectExpr("*", "lag(b) OVER (PARTITION BY file ORDER BY id) AS x")
-                    .observe("seen", expr("count(x)")))
+    Query.of(session ->
+            session
+                .read()
+                .orc(path)
+                .selectExpr("*", "_metadata.file_name AS file")
+                .selectExpr("*", "lag(b) OVER (PARTITION BY file ORDER BY id) AS x")
+                .observe("seen", expr("count(x)")))
         .assertSameAsStock();
     Query orc =
         Query.sql("SELECT *, lag(b) OVER (PARTITION BY c ORDER BY id) FROM orc.`" + path + "`");
@@ -294,14 +295,17 @@ class SurroundingsTest {
         List.of(
             """
             SELECT id, r FROM (SELECT *, rank() OVER (PARTITION BY c ORDER BY v) AS r FROM by_c)
-            JOIN labels USING (c) WHERE label = 20""",
+            JOIN labels USING (c) WHERE label = 20\
+            """,
             """
             SELECT /*+ BROADCAST(l) */ sum(double(id)) FROM by_c JOIN (
-              SELECT c, lag(label) OVER (ORDER BY label) AS r FROM labels) l USING (c) WHERE r = 10""",
+              SELECT c, lag(label) OVER (ORDER BY label) AS r FROM labels) l USING (c) WHERE r = 10\
+            """,
             """
             SELECT /*+ BROADCAST(l) */ id FROM by_c JOIN (
               SELECT c, lag(label) OVER (ORDER BY label) AS r FROM labels) l USING (c) WHERE r = 10
-            DISTRIBUTE BY id""");
+            DISTRIBUTE BY id\
+            """);
     for (String sql : queries) {
       for (Mode mode : List.of(Mode.DEFAULTS, Mode.AQE_OFF)) {
         Plan plan =
@@ -315,16 +319,15 @@ class SurroundingsTest {
   void anotherExtensionWorksOnEitherSideOfOurs() {
     String other = FilterOnTop.class.getName();
     Stream.of(other + "," + Sessions.EXTENSION, Sessions.EXTENSION + "," + other)
-        .forEach(
-            extensions -> {
-              Plan plan =
-                  Query.sql("SELECT id, " + CALL + " FROM (" + Events.SQL + ")")
-                      .on(Sessions.withExtensions(extensions, other))
-                      .under(Mode.AQE_OFF)
-                      .assertSameAsStock()
-                      .plan();
-              assertThat(plan.count("Filter")).as("%s", plan).isOne();
-            });
+        .forEach(extensions -> {
+          Plan plan =
+              Query.sql("SELECT id, " + CALL + " FROM (" + Events.SQL + ")")
+                  .on(Sessions.withExtensions(extensions, other))
+                  .under(Mode.AQE_OFF)
+                  .assertSameAsStock()
+                  .plan();
+          assertThat(plan.count("Filter")).as("%s", plan).isOne();
+        });
   }
 
   /** An extension with a columnar rule, as accelerators have. */
@@ -332,19 +335,18 @@ class SurroundingsTest {
       extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
     @Override
     public BoxedUnit apply(SparkSessionExtensions extensions) {
-      extensions.injectColumnar(
-          session ->
-              new ColumnarRule() {
+      extensions.injectColumnar(session ->
+          new ColumnarRule() {
+            @Override
+            public Rule<SparkPlan> preColumnarTransitions() {
+              return new Rule<>() {
                 @Override
-                public Rule<SparkPlan> preColumnarTransitions() {
-                  return new Rule<>() {
-                    @Override
-                    public SparkPlan apply(SparkPlan plan) {
-                      return new FilterExec(Literal.TrueLiteral(), plan);
-                    }
-                  };
+                public SparkPlan apply(SparkPlan plan) {
+                  return new FilterExec(Literal.TrueLiteral(), plan);
                 }
-              });
+              };
+            }
+          });
       return BoxedUnit.UNIT;
     }
   }

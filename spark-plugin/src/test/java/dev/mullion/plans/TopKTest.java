@@ -96,7 +96,8 @@ class TopKTest {
         """
         SELECT count(*), sum(id * r) FROM (
           SELECT id, row_number() OVER (PARTITION BY id % 2 ORDER BY hash(id), id) AS r
-          FROM range(0, 200000, 1, 2)) WHERE r <= 5000""",
+          FROM range(0, 200000, 1, 2)) WHERE r <= 5000\
+        """,
         200_000);
   }
 
@@ -106,7 +107,8 @@ class TopKTest {
         """
         SELECT * FROM (
           SELECT *, lag(r) OVER (PARTITION BY a ORDER BY o) AS before FROM (
-            SELECT *, row_number() OVER (PARTITION BY a ORDER BY o) AS r FROM t)) WHERE r <= 2""",
+            SELECT *, row_number() OVER (PARTITION BY a ORDER BY o) AS r FROM t)) WHERE r <= 2\
+        """,
         Events.ROWS);
   }
 
@@ -165,11 +167,10 @@ class TopKTest {
           SELECT id, dense_rank() OVER w AS d, row_number() OVER w AS n,
             sum(5000000000000000000L) OVER (PARTITION BY a ORDER BY b ROWS UNBOUNDED PRECEDING) AS s
           FROM t WINDOW w AS (PARTITION BY a ORDER BY b))
-        WHERE %s""";
-    Query.sql(sql.formatted(condition))
-        .on(Events.SESSIONS)
-        .with("spark.sql.ansi.enabled", true)
-        .assertSameAsStock();
+        WHERE %s
+        """
+            .formatted(condition);
+    Query.sql(sql).on(Events.SESSIONS).with("spark.sql.ansi.enabled", true).assertSameAsStock();
   }
 
   @ParameterizedTest
@@ -178,18 +179,17 @@ class TopKTest {
     // The repeated key keeps Spark from collapsing the two windows.
     String over = " OVER (PARTITION BY a, a ORDER BY b";
     for (String read : List.of("coalesce(c, 0)", "0")) {
-      Query.of(
-              session ->
-                  session
-                      .sql("VALUES (1, 1), (1, 1)")
-                      .toDF("a", "b")
-                      .selectExpr("*", call + " OVER (PARTITION BY a ORDER BY b) AS c")
-                      .selectExpr(
-                          "*",
-                          "row_number()" + over + ") AS n",
-                          "sum(5000000000000000000L + %s)%s ROWS UNBOUNDED PRECEDING)"
-                              .formatted(read, over))
-                      .where("n = 1"))
+      Query.of(session ->
+              session
+                  .sql("VALUES (1, 1), (1, 1)")
+                  .toDF("a", "b")
+                  .selectExpr("*", call + " OVER (PARTITION BY a ORDER BY b) AS c")
+                  .selectExpr(
+                      "*",
+                      "row_number()" + over + ") AS n",
+                      "sum(5000000000000000000L + %s)%s ROWS UNBOUNDED PRECEDING)"
+                          .formatted(read, over))
+                  .where("n = 1"))
           .with("spark.sql.ansi.enabled", true)
           .assertSameAsStock();
     }

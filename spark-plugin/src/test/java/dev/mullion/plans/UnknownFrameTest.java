@@ -39,14 +39,13 @@ class UnknownFrameTest {
                 .get();
     Window unknown =
         (Window)
-            known.mapExpressions(
-                column ->
-                    Scala.transformUp(
-                        column,
-                        part ->
-                            part instanceof SpecifiedWindowFrame frame
-                                ? new SpecifiedWindowFrame(GROUPS, frame.lower(), frame.upper())
-                                : part));
+            known.mapExpressions(column ->
+                Scala.transformUp(
+                    column,
+                    part ->
+                        part instanceof SpecifiedWindowFrame frame
+                            ? new SpecifiedWindowFrame(GROUPS, frame.lower(), frame.upper())
+                            : part));
     assertThat(Declines.reason(known)).isNull();
     assertThat(Declines.reason(unknown)).isEqualTo("its frame is neither ROWS nor RANGE");
   }

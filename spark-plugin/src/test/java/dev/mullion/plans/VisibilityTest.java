@@ -39,7 +39,8 @@ class VisibilityTest {
   private static final String SQL =
       """
       SELECT hash(id, before) FROM (SELECT id, rank() OVER w AS r, lag(v) OVER w AS before FROM t
-        WINDOW w AS (PARTITION BY a ORDER BY o DESC)) WHERE r <= 2""";
+        WINDOW w AS (PARTITION BY a ORDER BY o DESC)) WHERE r <= 2\
+      """;
 
   @ParameterizedTest
   @ValueSource(strings = {"", "EXTENDED", "FORMATTED", "COST", "CODEGEN"})
@@ -102,9 +103,8 @@ class VisibilityTest {
   void soDoesAUsersAggregator() {
     Sessions sessions =
         Sessions.isolated()
-            .onBoth(
-                session ->
-                    session.udf().register("spelled", udaf(new Spelling(), Encoders.STRING())));
+            .onBoth(session ->
+                session.udf().register("spelled", udaf(new Spelling(), Encoders.STRING())));
     Query.sql(
             "SELECT id, spelled(string(id)) OVER (PARTITION BY id % 3 ORDER BY id ROWS 2 PRECEDING) FROM range(40)")
         .on(sessions)
@@ -194,11 +194,10 @@ class VisibilityTest {
     Query.sql("SELECT ntile(2) OVER (ORDER BY id) FROM range(5)").on(sessions).assertSameAsStock();
     assertThat(decisions(sessions.mullion()))
         .singleElement()
-        .satisfies(
-            row -> {
-              assertThat(row.<String>getAs("outcome")).isEqualTo("rewritten");
-              assertThat(row.<String>getAs("window") + row.getAs("detail")).contains("ntile");
-            });
+        .satisfies(row -> {
+          assertThat(row.<String>getAs("outcome")).isEqualTo("rewritten");
+          assertThat(row.<String>getAs("window") + row.getAs("detail")).contains("ntile");
+        });
   }
 
   /** The query is only planned, so it needs no Python. */
@@ -210,7 +209,8 @@ class VisibilityTest {
     String sql =
         """
         SELECT pandas_mean(id) OVER w, lag(id) OVER w FROM range(9)
-        WINDOW w AS (PARTITION BY id % 2 ORDER BY id)""";
+        WINDOW w AS (PARTITION BY id % 2 ORDER BY id)\
+        """;
     Plan plan = new Plan(session.sql(sql).queryExecution().executedPlan());
     assertThat(plan.count(Plan.WINDOW)).isOne();
     assertThat(plan.nodes())

@@ -57,7 +57,8 @@ class WritesAndStreamsTest {
                 """
                 SELECT transform(array_sort(collect_list(struct(place, id, r))), x -> struct(x.id, x.r))
                 FROM (SELECT *, input_file_name() AS file, monotonically_increasing_id() AS place FROM written)
-                GROUP BY file""")
+                GROUP BY file\
+                """)
             .on(SESSIONS);
     Outcome stock = files.runStock();
     assertThat(stock.rows()).isNotEmpty();

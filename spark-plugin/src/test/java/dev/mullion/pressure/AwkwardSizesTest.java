@@ -32,7 +32,8 @@ class AwkwardSizesTest {
           """
           SELECT count(*), sum(crc32(x)) FROM (
             SELECT lag(s) OVER (PARTITION BY id %% 100000 ORDER BY id) AS x
-            FROM (SELECT id, IF(id < 300, rpad(id, 1000000, %s), '') AS s FROM range(0, 700000, 1, 1)))"""
+            FROM (SELECT id, IF(id < 300, rpad(id, 1000000, %s), '') AS s FROM range(0, 700000, 1, 1)))\
+          """
               .formatted(LETTERS));
     }
 
@@ -64,7 +65,8 @@ class AwkwardSizesTest {
           Query.sql(
                   """
                   SELECT sum(n) FROM (
-                    SELECT /*+ COALESCE(1) */ approx_count_distinct(s) OVER (PARTITION BY id %% 10000) AS n FROM %s)"""
+                    SELECT /*+ COALESCE(1) */ approx_count_distinct(s) OVER (PARTITION BY id %% 10000) AS n FROM %s)\
+                  """
                       .formatted(texts(400_000)))
               .with("spark.sql.shuffle.partitions", 50)
               .with("spark.sql.adaptive.coalescePartitions.enabled", false)
@@ -77,9 +79,10 @@ class AwkwardSizesTest {
       Plan plan =
           Query.sql(
                   """
-          SELECT sum(p + crc32(x) + crc32(y)) FROM (
-            SELECT percentile(id %% 5, 0.5) OVER w AS p, lag(s, 1, '') OVER w AS x, lag(s, 2, '') OVER w AS y
-            FROM %s WINDOW w AS (ORDER BY id))"""
+                  SELECT sum(p + crc32(x) + crc32(y)) FROM (
+                    SELECT percentile(id %% 5, 0.5) OVER w AS p, lag(s, 1, '') OVER w AS x, lag(s, 2, '') OVER w AS y
+                    FROM %s WINDOW w AS (ORDER BY id))\
+                  """
                       .formatted(texts(8_500)))
               .assertSameAsStock()
               .plan();

@@ -33,7 +33,8 @@ class LockedDownClusterTest {
   private static final String SQL =
       """
       SELECT id, lag(s) OVER (PARTITION BY id %% 3 ORDER BY s) AS before
-      FROM (SELECT id, base64(binary(concat('zzzzzzzzz', md5(string(id))))) AS s FROM range(0, 2000, 1, %d))""";
+      FROM (SELECT id, base64(binary(concat('zzzzzzzzz', md5(string(id))))) AS s FROM range(0, 2000, 1, %d))\
+      """;
 
   @Test
   void noValueReachesDiskOrLogAndAFullDiskIsAClearError() throws Exception {
@@ -75,11 +76,10 @@ class LockedDownClusterTest {
             return id;
           };
       Sessions.shared()
-          .onBoth(
-              session ->
-                  session
-                      .udf()
-                      .register("inspect", udf(inspect, DataTypes.LongType).asNondeterministic()));
+          .onBoth(session ->
+              session
+                  .udf()
+                  .register("inspect", udf(inspect, DataTypes.LongType).asNondeterministic()));
       Query.sql("SELECT inspect(id), before FROM (" + SQL.formatted(2) + ")")
           .under(Mode.FORCED_SPILL)
           .with("spark.sql.shuffle.partitions", 1)

@@ -73,7 +73,8 @@ class PressureTest {
             SELECT id, crc32(big), crc32(before), r FROM (
               SELECT *, lag(big) OVER w AS before, rank() OVER w AS r
               FROM (SELECT id, concat(repeat('0123456789', 1000000), id % 3) AS big FROM range(0, 6, 1, 2))
-              WINDOW w AS (PARTITION BY big ORDER BY big, id))""")
+              WINDOW w AS (PARTITION BY big ORDER BY big, id))\
+            """)
         .assertSameAsStockIn(Mode.DEFAULTS, Mode.FORCED_SPILL);
   }
 
@@ -113,8 +114,9 @@ class PressureTest {
   void aLimitEvaluatesOnlyTheFramesThatItReads(String sql) {
     String costly =
         """
-      SELECT id, 2 * approx_count_distinct(id) OVER (ORDER BY id ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) AS n
-      FROM range(0, 900, 1, 2)""";
+        SELECT id, 2 * approx_count_distinct(id) OVER (ORDER BY id ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) AS n
+        FROM range(0, 900, 1, 2)\
+        """;
     Query.sql(sql.formatted(costly))
         .inOrder()
         .assertSameAsStockInEveryMode()
@@ -160,7 +162,8 @@ class PressureTest {
   void anErrorPastALimitIsNeverRaised() {
     String overflows =
         """
-        SELECT id, sum(IF(id < 20, 1, 9000000000000000000L)) OVER (ORDER BY id) FROM range(0, 40, 1, 2)""";
+        SELECT id, sum(IF(id < 20, 1, 9000000000000000000L)) OVER (ORDER BY id) FROM range(0, 40, 1, 2)\
+        """;
     Query.of(session -> session.sql(overflows).limit(5))
         .with("spark.sql.ansi.enabled", true)
         .assertSameAsStockInEveryMode();
@@ -194,7 +197,8 @@ class PressureTest {
                   session.sql(
                       """
                       SELECT id, lag(s, 1, s) OVER (%s ORDER BY -id) AS x
-                      FROM (SELECT id, sha2(string(id), 512) AS s FROM range(0, 120000, 1, 2))"""
+                      FROM (SELECT id, sha2(string(id), 512) AS s FROM range(0, 120000, 1, 2))\
+                      """
                           .formatted(partition));
               return lagged.mapPartitions(
                   takingAllMemory(session.equals(Sessions.shared().mullion())), lagged.encoder());
@@ -255,7 +259,8 @@ class PressureTest {
         Query.sql(
                 """
                 SELECT max(x) FROM (SELECT %s OVER (
-                  ORDER BY id ROWS BETWEEN CURRENT ROW AND %s FOLLOWING) AS x FROM range(0, 600000, 1, 1))"""
+                  ORDER BY id ROWS BETWEEN CURRENT ROW AND %s FOLLOWING) AS x FROM range(0, 600000, 1, 1))\
+                """
                     .formatted(call, reach))
             .on(sessions)
             .with("spark.mullion.spillBytes", 1)

@@ -61,7 +61,8 @@ class SmallHeapTest {
                       max(o) OVER (PARTITION BY k ORDER BY o ROWS BETWEEN 5 PRECEDING AND 5 FOLLOWING) AS ahead
                     FROM (SELECT *, rpad(o, ${width}, ${letters}) AS text FROM (
                       SELECT id DIV ${n} AS k, id * 7368787 % ${n} AS o FROM range(0, ${n}, 1, 8)))
-                    WINDOW w AS (PARTITION BY k ORDER BY o))"""
+                    WINDOW w AS (PARTITION BY k ORDER BY o))\
+                  """
                       .replace("${n}", Long.toString(rows))
                       // No encoding shrinks this text, and last() keeps it beneath the window.
                       .replace("${letters}", "'abcdefghijklmnopqrstuvwxyz'")
@@ -89,7 +90,8 @@ class SmallHeapTest {
                       FROM (SELECT id, rpad(id, 100, '.') AS text FROM range(0, 1000000, 1, 4))
                       WINDOW w AS (PARTITION BY id % 5000 ORDER BY hash(id), id)
                       SORT BY text))
-                  WHERE place >= 0""")
+                  WHERE place >= 0\
+                  """)
               .with("spark.sql.shuffle.partitions", 4)
               .with("spark.sql.adaptive.coalescePartitions.enabled", false)
               .assertSameAsStock();
@@ -120,7 +122,8 @@ class SmallHeapTest {
                   """
                   SELECT sum(hash(id, text)) FROM (
                     SELECT *, rank() OVER (PARTITION BY id % 40000 ORDER BY hash(id)) AS r FROM texts)
-                  WHERE r = 1""")
+                  WHERE r = 1\
+                  """)
               .on(
                   Sessions.shared()
                       .parquetView(

@@ -33,7 +33,8 @@ class SameBitsTest {
   private static final String CALLS =
       """
       sum(x) OVER w AS s, avg(x) OVER w AS a, stddev(x) OVER w AS d, kurtosis(x) OVER w AS k,
-      covar_pop(x, y) OVER w AS c, %s(x) OVER w AS own""";
+      covar_pop(x, y) OVER w AS c, sum_bits(x) OVER w AS own\
+      """;
 
   /** A kernel of the user's that rounds, though its result is an integer. */
   @Signature(arguments = SqlType.DOUBLE, result = SqlType.BIGINT)
@@ -81,7 +82,7 @@ class SameBitsTest {
                   .createOrReplaceTempView("t");
               return session.sql(
                   "SELECT id, %s FROM t WINDOW w AS (PARTITION BY id DIV 11000 ORDER BY id %s)"
-                      .formatted(CALLS.formatted("sum_bits"), frame));
+                      .formatted(CALLS, frame));
             })
         .on(SESSIONS);
   }
@@ -124,7 +125,8 @@ class SameBitsTest {
         Query.sql(
                 """
                 SELECT id, sum(sin(id)) OVER w AS s, stddev(sin(id)) OVER w AS d
-                FROM range(0, 60000, 1, 2) WINDOW w AS (ORDER BY hash(id), id %s)"""
+                FROM range(0, 60000, 1, 2) WINDOW w AS (ORDER BY hash(id), id %s)\
+                """
                     .formatted(frame))
             .with("spark.mullion.slots", 4)
             .with("spark.mullion.sliceRows", 1000);
@@ -167,10 +169,9 @@ class SameBitsTest {
   void rowsLeaveInTheSameOrderWhateverTheMemory(String calls) {
     for (int sliceRows : new int[] {2000, 65_536}) {
       Query query =
-          Query.of(
-                  session ->
-                      Reordered.ids(session, 40_000)
-                          .selectExpr(("id; " + calls.replace("), ", "); ")).split(";")))
+          Query.of(session ->
+                  Reordered.ids(session, 40_000)
+                      .selectExpr(("id; " + calls.replace("), ", "); ")).split(";")))
               .with("spark.sql.shuffle.partitions", 1)
               .with("spark.mullion.sliceRows", sliceRows)
               .inOrder();

@@ -21,7 +21,8 @@ class SessionSettingsTest {
       """
       SELECT id, count(*) OVER (ORDER BY ts RANGE BETWEEN INTERVAL 1 DAY PRECEDING AND CURRENT ROW) AS n,
         approx_count_distinct(id) OVER (PARTITION BY id DIV 100 ORDER BY ts RANGE INTERVAL 1 DAY PRECEDING) AS general
-      FROM (SELECT id, timestamp_seconds(1711753200 + id * 3600) AS ts FROM range(0, 72, 1, 2))""";
+      FROM (SELECT id, timestamp_seconds(1711753200 + id * 3600) AS ts FROM range(0, 72, 1, 2))\
+      """;
 
   @Tag("smoke")
   @ParameterizedTest

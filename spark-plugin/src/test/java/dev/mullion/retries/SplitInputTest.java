@@ -109,11 +109,10 @@ class SplitInputTest {
   /** Each row must be written once, with a number of its own. */
   private static Outcome numberRows(Function<SparkSession, Dataset<Row>> input, int loseAt) {
     Outcome ours =
-        Query.of(
-                session ->
-                    input
-                        .apply(session)
-                        .selectExpr("id AS key", "row_number() OVER (ORDER BY id % 3) AS r", "*"))
+        Query.of(session ->
+                input
+                    .apply(session)
+                    .selectExpr("id AS key", "row_number() OVER (ORDER BY id % 3) AS r", "*"))
             .on(SESSIONS)
             .with("spark.mullion.slots", 8)
             .with("spark.mullion.sliceRows", 4)

@@ -27,11 +27,12 @@ final class Skewed {
    */
   static String table(long seed) {
     return """
-        SELECT id, IF(h %% 10 < 7, NULL, h %% 23) AS k,
-          CAST(CASE WHEN g %% 10 < 4 THEN 20 WHEN g %% 10 = 4 THEN NULL ELSE g %% 47 END AS INT) AS o, u,
-          IF(u DIV 130 %% 2 = 1 OR h %% 3 = 0, NULL, g %% 1000 - 500) AS v, concat('s', g %% 97) AS s, g / 7D AS f
-        FROM (SELECT id, pmod(xxhash64(id, %1$d), 100003) AS h, pmod(xxhash64(id, %1$d, 1), 100003) AS g,
-                (id * 211 + %1$d) %% 701 AS u FROM range(0, %2$d, 1, 2))"""
+    SELECT id, IF(h %% 10 < 7, NULL, h %% 23) AS k,
+      CAST(CASE WHEN g %% 10 < 4 THEN 20 WHEN g %% 10 = 4 THEN NULL ELSE g %% 47 END AS INT) AS o, u,
+      IF(u DIV 130 %% 2 = 1 OR h %% 3 = 0, NULL, g %% 1000 - 500) AS v, concat('s', g %% 97) AS s, g / 7D AS f
+    FROM (SELECT id, pmod(xxhash64(id, %1$d), 100003) AS h, pmod(xxhash64(id, %1$d, 1), 100003) AS g,
+            (id * 211 + %1$d) %% 701 AS u FROM range(0, %2$d, 1, 2))\
+    """
         .formatted(seed, ROWS);
   }
 

@@ -56,7 +56,8 @@ class SplitFaultsTest {
         """
         SELECT id, row_number() OVER w AS n, dense_rank() OVER w AS r, lag(v) IGNORE NULLS OVER w AS p, sum(v) OVER w AS s,
           max(v) OVER (PARTITION BY k ORDER BY o ROWS BETWEEN 40 PRECEDING AND 3 FOLLOWING) AS m
-        FROM t WINDOW w AS (PARTITION BY k ORDER BY o)""");
+        FROM t WINDOW w AS (PARTITION BY k ORDER BY o)\
+        """);
   }
 
   private static void assertRecovered(Query query, Outcome stock) {

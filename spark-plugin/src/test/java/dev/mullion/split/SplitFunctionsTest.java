@@ -111,9 +111,10 @@ class SplitFunctionsTest {
     Outcome ours =
         Skewed.query(
                 """
-        SELECT id, session, row_number() OVER (PARTITION BY k, session ORDER BY o, id) AS step FROM (
-          SELECT *, sum(starts) OVER (PARTITION BY k ORDER BY u) AS session FROM (
-            SELECT *, IF(v > lag(v) OVER (PARTITION BY k ORDER BY u) + 800, 1, 0) AS starts FROM t))""")
+                SELECT id, session, row_number() OVER (PARTITION BY k, session ORDER BY o, id) AS step FROM (
+                  SELECT *, sum(starts) OVER (PARTITION BY k ORDER BY u) AS session FROM (
+                    SELECT *, IF(v > lag(v) OVER (PARTITION BY k ORDER BY u) + 800, 1, 0) AS starts FROM t))\
+                """)
             .assertSameAsStock();
     assertThat(ours.plan().count(Plan.WINDOW)).isEqualTo(1);
     assertThat(Skewed.keysSplit(ours)).isPositive();
@@ -143,7 +144,8 @@ class SplitFunctionsTest {
                 """
                 SELECT id, sum(f) OVER w AS a, stddev(f) OVER w AS b, kurtosis(v) OVER w AS c, covar_pop(f, v) OVER w AS d,
                   percentile(v, 0.3) OVER w AS e, collect_list(s) OVER w AS g, size(collect_set(o) OVER w) AS h
-                FROM t WINDOW w AS (ORDER BY u %s)"""
+                FROM t WINDOW w AS (ORDER BY u %s)\
+                """
                     .formatted(frame))
             .assertSameAsStock();
     assertThat(Skewed.keysSplit(ours)).isEqualTo(1);

@@ -114,9 +114,10 @@ class SplitPlanTest {
     Outcome ours =
         Query.sql(
                 """
-        SELECT count(*) AS c, sum(id) AS s FROM (
-          SELECT id, row_number() OVER (PARTITION BY IF(id % 5 < 2, NULL, id) ORDER BY id DESC) AS n FROM range(0, 50000, 1, 1))
-        WHERE n = 1""")
+                SELECT count(*) AS c, sum(id) AS s FROM (
+                  SELECT id, row_number() OVER (PARTITION BY IF(id % 5 < 2, NULL, id) ORDER BY id DESC) AS n FROM range(0, 50000, 1, 1))
+                WHERE n = 1\
+                """)
             .with("spark.mullion.sliceRows", 64)
             .assertSameAsStock();
     assertThat(ours.plan().metric(Plan.TOP_K, "numFlushes")).isPositive();

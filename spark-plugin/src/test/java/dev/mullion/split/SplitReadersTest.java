@@ -43,14 +43,13 @@ class SplitReadersTest {
     return rows.queryExecution()
         .toRdd()
         .toJavaRDD()
-        .mapPartitions(
-            part -> {
-              boolean found = false;
-              while (part.hasNext()) {
-                found |= part.next().isNullAt(1);
-              }
-              return List.of(found).iterator();
-            })
+        .mapPartitions(part -> {
+          boolean found = false;
+          while (part.hasNext()) {
+            found |= part.next().isNullAt(1);
+          }
+          return List.of(found).iterator();
+        })
         .filter(found -> found)
         .count();
   }

@@ -177,11 +177,10 @@ public final class Query {
     // Catalyst reads settings from the thread's active session.
     SparkSession.setActiveSession(session);
     try {
-      return reader.read(
-          () -> {
-            all.forEach(conf::setConfString);
-            return definition.apply(session);
-          });
+      return reader.read(() -> {
+        all.forEach(conf::setConfString);
+        return definition.apply(session);
+      });
     } finally {
       all.keySet().forEach(conf::unsetConf);
       conf.settings().putAll(before);

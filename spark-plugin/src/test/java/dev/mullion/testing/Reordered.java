@@ -26,12 +26,11 @@ public final class Reordered {
   }
 
   private static JavaRDD<Row> of(JavaRDD<Row> ordered) {
-    return ordered.mapPartitions(
-        rows -> {
-          List<Row> shuffled = new ArrayList<>();
-          rows.forEachRemaining(shuffled::add);
-          Collections.shuffle(shuffled, new Random(TaskContext.get().taskAttemptId()));
-          return shuffled.iterator();
-        });
+    return ordered.mapPartitions(rows -> {
+      List<Row> shuffled = new ArrayList<>();
+      rows.forEachRemaining(shuffled::add);
+      Collections.shuffle(shuffled, new Random(TaskContext.get().taskAttemptId()));
+      return shuffled.iterator();
+    });
   }
 }

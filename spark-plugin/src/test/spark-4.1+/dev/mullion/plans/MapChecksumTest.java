@@ -28,7 +28,8 @@ class MapChecksumTest {
                 SELECT * FROM (
                   SELECT x, rank() OVER (PARTITION BY x %% 7 ORDER BY x) AS r
                   FROM (SELECT nullif(%s, -1) AS x FROM range(0, 512, 1, 2)))
-                WHERE %s"""
+                WHERE %s\
+                """
                     .formatted(value, filter))
             .under(mode)
             .with("spark.sql.shuffle.orderIndependentChecksum.enabled", true)

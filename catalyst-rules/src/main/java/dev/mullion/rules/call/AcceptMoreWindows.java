@@ -35,10 +35,8 @@ public final class AcceptMoreWindows extends Rule<LogicalPlan> {
 
   private static LogicalPlan rewrite(LogicalPlan node) {
     if (node instanceof Window && node.resolved()) {
-      return node.mapExpressions(
-          column ->
-              Scala.transformUp(
-                  column, e -> e instanceof WindowExpression call ? accept(call) : e));
+      return node.mapExpressions(column ->
+          Scala.transformUp(column, e -> e instanceof WindowExpression call ? accept(call) : e));
     } else if (node instanceof Aggregate && node.resolved()) {
       for (Expression column : Scala.<Expression>list(node.expressions())) {
         if (Scala.orNull(column.find(e -> e instanceof FrameCall)) instanceof FrameCall call) {

@@ -23,12 +23,10 @@ public final class OrientSessions extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     return plan.resolveOperatorsUp(
-        Scala.everywhere(
-            node ->
-                node instanceof Window window && node.resolved()
-                    ? node.mapExpressions(
-                        column -> Scala.transformUp(column, e -> orient(e, window)))
-                    : node));
+        Scala.everywhere(node ->
+            node instanceof Window window && node.resolved()
+                ? node.mapExpressions(column -> Scala.transformUp(column, e -> orient(e, window)))
+                : node));
   }
 
   private static Expression orient(Expression expression, Window window) {

@@ -149,11 +149,10 @@ public final class VectorExpressionCompiler {
     return IntStream.range(0, children.size())
         .filter(c -> isCoalesce || !Branches.isCondition(c, children.size()))
         .mapToObj(children::get)
-        .allMatch(
-            value ->
-                value.dataType().equals(type)
-                    && (value instanceof Literal
-                        || StorageType.of(type).valueType() != ValueType.BYTES));
+        .allMatch(value ->
+            value.dataType().equals(type)
+                && (value instanceof Literal
+                    || StorageType.of(type).valueType() != ValueType.BYTES));
   }
 
   /** For an expression whose first child is its only one that is not constant. */

@@ -89,11 +89,9 @@ public final class FuseWindows {
     return Scala.<Attribute>list(stack.source().output()).stream()
         .filter(column -> keys.contains(column.canonicalized()) && statistics.contains(column))
         .map(column -> statistics.get(column).get().distinctCount())
-        .anyMatch(
-            count ->
-                count.isDefined()
-                    && count.get().doubleValue()
-                        >= (double) KEYS_PER_PARTITION * shufflePartitions);
+        .anyMatch(count ->
+            count.isDefined()
+                && count.get().doubleValue() >= (double) KEYS_PER_PARTITION * shufflePartitions);
   }
 
   /**

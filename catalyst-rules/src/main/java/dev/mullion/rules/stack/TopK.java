@@ -93,11 +93,10 @@ public record TopK(RankLimit limit, int stage) implements Serializable {
     return comparison.left().dataType() instanceof IntegerType
         && (!equality || limit.k() == 1)
         && windows.definitions().stream()
-            .anyMatch(
-                call ->
-                    call.child() instanceof WindowExpression window
-                        && Kernels.rankingKind(window.windowFunction()) == limit.kind()
-                        && bound(condition, call.exprId()) == limit.k());
+            .anyMatch(call ->
+                call.child() instanceof WindowExpression window
+                    && Kernels.rankingKind(window.windowFunction()) == limit.kind()
+                    && bound(condition, call.exprId()) == limit.k());
   }
 
   private static boolean seesPeers(WindowStage stage) {

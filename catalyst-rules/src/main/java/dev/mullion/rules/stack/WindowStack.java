@@ -204,12 +204,11 @@ public final class WindowStack {
               }));
     }
     addCalls(found, !(window.child() instanceof WindowGroupLimit));
-    wrappers.forEach(
-        (column, value) -> {
-          if (!(column.child() instanceof WindowExpression)) {
-            project(column, resolve(value));
-          }
-        });
+    wrappers.forEach((column, value) -> {
+      if (!(column.child() instanceof WindowExpression)) {
+        project(column, resolve(value));
+      }
+    });
   }
 
   /**

@@ -26,12 +26,11 @@ final class Results {
     lines.add(line("query", width, columns, columns.stream().map(Column::title).toList()));
     List<String> rules = columns.stream().map(c -> "-".repeat(width(c) - 1) + ":").toList();
     lines.add(line("-".repeat(width), width, columns, rules));
-    seconds.forEach(
-        (query, times) -> {
-          List<String> cells =
-              columns.stream().map(c -> cell(c, c.value().applyAsDouble(times))).toList();
-          lines.add(line(query, width, columns, cells));
-        });
+    seconds.forEach((query, times) -> {
+      List<String> cells =
+          columns.stream().map(c -> cell(c, c.value().applyAsDouble(times))).toList();
+      lines.add(line(query, width, columns, cells));
+    });
     List<String> means = columns.stream().map(c -> cell(c, geometricMean(c))).toList();
     lines.add(line("geometric mean", width, columns, means));
     return String.join("\n", lines);

@@ -63,7 +63,8 @@ public class TopKBenchmark {
         """
         SELECT * FROM (
           SELECT id, ts, amount, rank() OVER (PARTITION BY pmod(xxhash64(id), %s) ORDER BY %s) AS r FROM events)
-        WHERE %s <= %s"""
+        WHERE %s <= %s\
+        """
             .formatted(parts[0], order, topK ? "r" : "abs(r)", parts[1]);
     EventsSession session = EventsSession.open(10_000_000);
     session.useMullion(true);

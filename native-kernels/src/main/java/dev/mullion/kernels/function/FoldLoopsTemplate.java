@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.util.List;
 
 /** Loaded once per kernel class by {@link PrivateCopies}. */
+@SuppressWarnings("ReferenceEquality") // Storing the same state again would cost a write barrier.
 final class FoldLoopsTemplate implements FoldLoops {
   /** A frame of more than twice as many rows folds its suffixes twice, and holds few of them. */
   private static final int MIN_SEGMENT = 2048;

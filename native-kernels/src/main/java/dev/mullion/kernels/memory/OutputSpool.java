@@ -103,11 +103,10 @@ public final class OutputSpool implements Source<Batch> {
       endWith(() -> null);
     } catch (Exception e) {
       setPending(Batch.EMPTY);
-      endWith(
-          () -> {
-            RowException.<RuntimeException>rethrow(e);
-            return null;
-          });
+      endWith(() -> {
+        RowException.<RuntimeException>rethrow(e);
+        return null;
+      });
     }
   }
 

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Rows in memory, seen in their current order. The rows never move: a sort changes a permutation,
  * and a column is gathered when it is first read in that order.
  */
+@SuppressWarnings("ReferenceEquality") // Orders that are the same share their array of row ids.
 public final class SortedBatch implements LazyBatch {
   private record Defined(Column column, RowOrder order) {}
 

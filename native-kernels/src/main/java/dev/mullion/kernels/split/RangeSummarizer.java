@@ -55,10 +55,9 @@ final class RangeSummarizer {
     long checksum = checksum(range, program);
     boolean onlyCounts =
         stage.calls().stream()
-            .allMatch(
-                call ->
-                    call.function() instanceof Ranking ranking
-                        && ranking.kind() != Ranking.Kind.DENSE_RANK);
+            .allMatch(call ->
+                call.function() instanceof Ranking ranking
+                    && ranking.kind() != Ranking.Kind.DENSE_RANK);
     if (rows > 0 && shared && !onlyCounts) {
       SortedRuns runs = new SortedRuns(List.of(SortedRuns.Part.of(range)), loader);
       for (long row = 0; row < rows; ) {

@@ -164,10 +164,9 @@ public final class SkewSplit {
   public boolean keepsKernels(List<RangeSummary> partition) {
     return partition.stream().mapToLong(RangeSummary::rows).sum() <= Integer.MAX_VALUE
         && program.stages().get(0).calls().stream()
-            .allMatch(
-                call ->
-                    !(call.function() instanceof FrameFunction<?> function)
-                        || vouches(function, call.channel(), partition));
+            .allMatch(call ->
+                !(call.function() instanceof FrameFunction<?> function)
+                    || vouches(function, call.channel(), partition));
   }
 
   @SuppressWarnings("unchecked")
@@ -211,12 +210,11 @@ public final class SkewSplit {
       }
       List<SortedRuns.Part> parts =
           ranges.stream()
-              .map(
-                  range ->
-                      new SortedRuns.Part(
-                          summaries.get(range.index()).rows(),
-                          range.boundary(),
-                          () -> checked.apply(range.index())))
+              .map(range ->
+                  new SortedRuns.Part(
+                      summaries.get(range.index()).rows(),
+                      range.boundary(),
+                      () -> checked.apply(range.index())))
               .toList();
       return WindowEvaluator.ofShare(program, parts, share(own, ranges, summaries), environment);
     }

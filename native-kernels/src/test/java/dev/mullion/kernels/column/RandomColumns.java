@@ -98,9 +98,8 @@ public final class RandomColumns {
 
   public static List<List<Object>> rows(Batch batch) {
     return IntStream.range(0, batch.size())
-        .mapToObj(
-            row ->
-                Arrays.asList(batch.columns().stream().map(column -> value(column, row)).toArray()))
+        .mapToObj(row ->
+            Arrays.asList(batch.columns().stream().map(column -> value(column, row)).toArray()))
         .toList();
   }
 }

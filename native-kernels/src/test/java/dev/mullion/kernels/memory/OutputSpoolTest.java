@@ -46,12 +46,11 @@ class OutputSpoolTest {
       OutputSpool spool = new OutputSpool(evaluator, dropped::incrementAndGet, task);
       List<List<Object>> read = new ArrayList<>();
       Throwable error =
-          catchThrowable(
-              () -> {
-                for (Batch batch; (batch = spool.next()) != null; ) {
-                  read.addAll(RandomColumns.rows(batch));
-                }
-              });
+          catchThrowable(() -> {
+            for (Batch batch; (batch = spool.next()) != null; ) {
+              read.addAll(RandomColumns.rows(batch));
+            }
+          });
       assertThat(read)
           .as("seed %d", seed)
           .isEqualTo(

@@ -208,13 +208,12 @@ class GroupReaderTest {
           new GroupStream(input, sample.spec, 1 + sample.random.nextInt(50), sample.task);
       List<Integer> read = new ArrayList<>();
       Throwable error =
-          catchThrowable(
-              () -> {
-                for (StoredRun run; (run = stream.next()) != null; ) {
-                  read.addAll(sample.arrivals(run.decodeInto(new BatchBuffer(sorted.types()))));
-                  assertThat(sample.continues(read.size(), sample.spec.groupKeys())).isFalse();
-                }
-              });
+          catchThrowable(() -> {
+            for (StoredRun run; (run = stream.next()) != null; ) {
+              read.addAll(sample.arrivals(run.decodeInto(new BatchBuffer(sorted.types()))));
+              assertThat(sample.continues(read.size(), sample.spec.groupKeys())).isFalse();
+            }
+          });
       int whole = failsAt == size ? size : Math.max(0, failsAt - 1);
       while (sample.continues(whole, sample.spec.groupKeys())) {
         whole--;

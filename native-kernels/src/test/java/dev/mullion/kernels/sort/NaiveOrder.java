@@ -15,13 +15,9 @@ public final class NaiveOrder {
   /** A key on each column of {@code [from, to)}, in a random direction. */
   public static List<SortKey> randomKeys(Random random, int from, int to) {
     return IntStream.range(from, to)
-        .mapToObj(
-            c ->
-                new SortKey(
-                    new ColumnFunction.Channel(c),
-                    random.nextBoolean(),
-                    random.nextBoolean(),
-                    null))
+        .mapToObj(c ->
+            new SortKey(
+                new ColumnFunction.Channel(c), random.nextBoolean(), random.nextBoolean(), null))
         .toList();
   }
 
@@ -32,10 +28,9 @@ public final class NaiveOrder {
       List<Comparable<Object>> values =
           IntStream.range(0, batch.size())
               .mapToObj(row -> RandomColumns.value(key.value().apply(batch), row))
-              .map(
-                  value ->
-                      (Comparable<Object>)
-                          (value instanceof Double real ? (Object) (real + 0.0) : value))
+              .map(value ->
+                  (Comparable<Object>)
+                      (value instanceof Double real ? (Object) (real + 0.0) : value))
               .toList();
       Comparator<Comparable<Object>> direction =
           key.descending() ? Comparator.reverseOrder() : Comparator.naturalOrder();

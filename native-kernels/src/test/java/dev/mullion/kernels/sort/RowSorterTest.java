@@ -51,11 +51,10 @@ class RowSorterTest {
         Comparator<Integer> prefix = NaiveOrder.of(batch, keys.subList(0, depth));
         int[] starts =
             IntStream.rangeClosed(0, expected.length)
-                .filter(
-                    i ->
-                        i == 0
-                            || i == expected.length
-                            || prefix.compare(expected[i - 1], expected[i]) != 0)
+                .filter(i ->
+                    i == 0
+                        || i == expected.length
+                        || prefix.compare(expected[i - 1], expected[i]) != 0)
                 .toArray();
         assertThat(order.runStarts(1 + depth))
             .as("seed %d, depth %d", seed, depth)

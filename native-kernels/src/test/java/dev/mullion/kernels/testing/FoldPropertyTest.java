@@ -86,12 +86,11 @@ class FoldPropertyTest {
           average ? DecimalSumKernel.average(precision, 34, 4) : DecimalSumKernel.sum(precision);
       Property property = exact(kernel, ValueType.WIDE, WIDE);
       (precision == 21 ? property.mayDecline() : property)
-          .matches(
-              frame ->
-                  exactSum(
-                      present(frame, BigInteger.class),
-                      BigInteger.TEN.pow(precision),
-                      average ? 10_000 : 0));
+          .matches(frame ->
+              exactSum(
+                  present(frame, BigInteger.class),
+                  BigInteger.TEN.pow(precision),
+                  average ? 10_000 : 0));
     }
   }
 
@@ -140,11 +139,10 @@ class FoldPropertyTest {
     for (List<?> values : List.of(LONGS, DOUBLES, List.of(0.0, -0.0))) {
       ValueType type = typeOf(values);
       exact(new ExtremeKernel(greatest, type == ValueType.DOUBLE), type, values)
-          .matches(
-              frame ->
-                  present(frame, Object.class).stream()
-                      .reduce((a, b) -> (greatest ? compare(b, a) : compare(a, b)) > 0 ? b : a)
-                      .orElse(null));
+          .matches(frame ->
+              present(frame, Object.class).stream()
+                  .reduce((a, b) -> (greatest ? compare(b, a) : compare(a, b)) > 0 ? b : a)
+                  .orElse(null));
     }
   }
 
@@ -213,12 +211,11 @@ class FoldPropertyTest {
             FRACTIONS)
         .roughly()
         .mayDecline()
-        .matches(
-            frame -> {
-              Boxed.Run<?> run = new Boxed.Run<>(kernel, types, ValueType.DOUBLE);
-              frame.forEach(run::add);
-              return run.result();
-            });
+        .matches(frame -> {
+          Boxed.Run<?> run = new Boxed.Run<>(kernel, types, ValueType.DOUBLE);
+          frame.forEach(run::add);
+          return run.result();
+        });
   }
 
   private static Double covariance(CovarianceKernel.Statistic statistic, List<List<Object>> frame) {
@@ -260,11 +257,10 @@ class FoldPropertyTest {
   @Test
   void ewma() {
     new Property(new NamedKernel("ewma", new EwmaKernel(0.3)).function(EXACT), DOUBLES)
-        .matches(
-            frame ->
-                present(frame, Double.class).stream()
-                    .reduce((a, x) -> (1 - 0.3) * a + 0.3 * x)
-                    .orElse(null));
+        .matches(frame ->
+            present(frame, Double.class).stream()
+                .reduce((a, x) -> (1 - 0.3) * a + 0.3 * x)
+                .orElse(null));
   }
 
   @ParameterizedTest
@@ -272,20 +268,19 @@ class FoldPropertyTest {
   void sessions(long maxLength) {
     new Property(
             new NamedKernel("sessionize", new SessionKernel(30, maxLength)).function(EXACT), LONGS)
-        .matches(
-            frame -> {
-              List<BigInteger> times =
-                  present(frame, Long.class).stream().map(BigInteger::valueOf).toList();
-              long sessions = 1;
-              for (int i = 1, first = 0; i < times.size(); i++) {
-                if (times.get(i).subtract(times.get(i - 1)).doubleValue() > 30
-                    || (maxLength >= 0
-                        && times.get(i).subtract(times.get(first)).doubleValue() > maxLength)) {
-                  sessions++;
-                  first = i;
-                }
-              }
-              return frame.get(frame.size() - 1).get(0) == null ? null : sessions;
-            });
+        .matches(frame -> {
+          List<BigInteger> times =
+              present(frame, Long.class).stream().map(BigInteger::valueOf).toList();
+          long sessions = 1;
+          for (int i = 1, first = 0; i < times.size(); i++) {
+            if (times.get(i).subtract(times.get(i - 1)).doubleValue() > 30
+                || (maxLength >= 0
+                    && times.get(i).subtract(times.get(first)).doubleValue() > maxLength)) {
+              sessions++;
+              first = i;
+            }
+          }
+          return frame.get(frame.size() - 1).get(0) == null ? null : sessions;
+        });
   }
 }

@@ -56,13 +56,10 @@ class HolisticPropertyTest {
         .matches(frame -> percentile(frame, method, true, 0.5));
     new Property(new Percentiles(FRACTIONS_WANTED, method, false, Long.BYTES), special)
         .readBy(bytes -> elements(bytes, ValueType.DOUBLE))
-        .matches(
-            frame ->
-                present(frame, Double.class).isEmpty()
-                    ? null
-                    : FRACTIONS_WANTED.stream()
-                        .map(f -> percentile(frame, method, false, f))
-                        .toList());
+        .matches(frame ->
+            present(frame, Double.class).isEmpty()
+                ? null
+                : FRACTIONS_WANTED.stream().map(f -> percentile(frame, method, false, f)).toList());
   }
 
   private static Double percentile(
@@ -127,9 +124,8 @@ class HolisticPropertyTest {
             new DistinctSum<>(new LongSumKernel(LongSumKernel.WRAPS, false), ValueType.LONG), LONGS)
         .matches(frame -> distinct(frame, Long.class).stream().reduce(Long::sum).orElse(null));
     new Property(new DistinctSum<>(DecimalSumKernel.sum(30), ValueType.WIDE), WIDE)
-        .matches(
-            frame ->
-                distinct(frame, BigInteger.class).stream().reduce(BigInteger::add).orElse(null));
+        .matches(frame ->
+            distinct(frame, BigInteger.class).stream().reduce(BigInteger::add).orElse(null));
   }
 
   @ParameterizedTest
@@ -174,12 +170,8 @@ class HolisticPropertyTest {
     for (List<?> values : List.of(LONGS, DOUBLES, WIDE, TEXTS)) {
       new Property(new CollectedList(Long.BYTES, skipsNulls), values)
           .readBy(bytes -> elements(bytes, typeOf(values)))
-          .matches(
-              frame ->
-                  frame.stream()
-                      .map(row -> row.get(0))
-                      .filter(v -> v != null || !skipsNulls)
-                      .toList());
+          .matches(frame ->
+              frame.stream().map(row -> row.get(0)).filter(v -> v != null || !skipsNulls).toList());
     }
   }
 
@@ -195,13 +187,12 @@ class HolisticPropertyTest {
     List<Double> values = with(FRACTIONS, Double.NaN, -0.0);
     new Property(new OrdinaryFloats(new DistinctCount()), values)
         .mayDecline()
-        .matches(
-            frame -> {
-              List<Double> seen = present(frame, Double.class);
-              return seen.contains(Double.NaN) || seen.contains(-0.0)
-                  ? DECLINE
-                  : Set.copyOf(seen).size();
-            });
+        .matches(frame -> {
+          List<Double> seen = present(frame, Double.class);
+          return seen.contains(Double.NaN) || seen.contains(-0.0)
+              ? DECLINE
+              : Set.copyOf(seen).size();
+        });
   }
 
   /** Reads an array whose slots are words. */

@@ -39,12 +39,11 @@ class SelectionPropertyTest {
   void pick(int n, boolean fromEnd, boolean ignoreNulls) {
     for (List<?> values : List.of(DOUBLES, WIDE, TEXTS)) {
       new Property(new Pick(n, fromEnd, ignoreNulls), values)
-          .matches(
-              frame -> {
-                List<List<Object>> rows =
-                    frame.stream().filter(row -> !ignoreNulls || row.get(0) != null).toList();
-                return rows.size() < n ? null : rows.get(fromEnd ? rows.size() - n : n - 1).get(0);
-              });
+          .matches(frame -> {
+            List<List<Object>> rows =
+                frame.stream().filter(row -> !ignoreNulls || row.get(0) != null).toList();
+            return rows.size() < n ? null : rows.get(fromEnd ? rows.size() - n : n - 1).get(0);
+          });
     }
   }
 
@@ -53,14 +52,12 @@ class SelectionPropertyTest {
   void theLastOfEqualKeysWins(boolean greatest) {
     for (List<?> keys : List.of(LONGS, DOUBLES, WIDE, TEXTS)) {
       new Property(new ExtremeRow(greatest), TEXTS, keys)
-          .matches(
-              frame ->
-                  frame.stream()
-                      .filter(row -> row.get(1) != null)
-                      .reduce(
-                          (a, b) -> compare(a.get(1), b.get(1)) * (greatest ? 1 : -1) > 0 ? a : b)
-                      .map(row -> row.get(0))
-                      .orElse(null));
+          .matches(frame ->
+              frame.stream()
+                  .filter(row -> row.get(1) != null)
+                  .reduce((a, b) -> compare(a.get(1), b.get(1)) * (greatest ? 1 : -1) > 0 ? a : b)
+                  .map(row -> row.get(0))
+                  .orElse(null));
     }
   }
 

@@ -75,10 +75,9 @@ final class AllowSkewSplit {
   private static boolean isLarge(MullionWindow window) {
     return window
         .logicalLink()
-        .exists(
-            logical ->
-                logical.stats().sizeInBytes().doubleValue()
-                    >= Skew.minBytes(Settings.of(window.conf())));
+        .exists(logical ->
+            logical.stats().sizeInBytes().doubleValue()
+                >= Skew.minBytes(Settings.of(window.conf())));
   }
 
   /** Aggregates and windows get the exchange that they did not need above a single partition. */

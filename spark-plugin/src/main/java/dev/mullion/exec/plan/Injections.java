@@ -20,22 +20,19 @@ public final class Injections {
     // Adaptive execution runs the first of these on whole plans, and the second on each stage.
     // Without it, only the second runs.
     extensions.injectQueryStagePrepRule(session -> rule(plan -> prepare(plan, true)));
-    extensions.injectColumnar(
-        session ->
-            new ColumnarRule() {
-              @Override
-              public Rule<SparkPlan> preColumnarTransitions() {
-                return rule(plan -> prepare(plan, false));
-              }
+    extensions.injectColumnar(session ->
+        new ColumnarRule() {
+          @Override
+          public Rule<SparkPlan> preColumnarTransitions() {
+            return rule(plan -> prepare(plan, false));
+          }
 
-              @Override
-              public Rule<SparkPlan> postColumnarTransitions() {
-                return rule(
-                    plan ->
-                        MullionResult.above(
-                            InsertTransitions.insert(PushDownRowLimits.pushDown(plan))));
-              }
-            });
+          @Override
+          public Rule<SparkPlan> postColumnarTransitions() {
+            return rule(plan ->
+                MullionResult.above(InsertTransitions.insert(PushDownRowLimits.pushDown(plan))));
+          }
+        });
     Functions.injectInto(extensions);
   }
 

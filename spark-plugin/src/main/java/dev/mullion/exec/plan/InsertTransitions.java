@@ -83,9 +83,8 @@ final class InsertTransitions {
   private static boolean defersAColumn(ProjectExec project) {
     List<Attribute> deferred =
         Scala.<Attribute>list(project.child().output()).stream()
-            .filter(
-                column ->
-                    !project.outputSet().contains(column) && !project.usedInputs().contains(column))
+            .filter(column ->
+                !project.outputSet().contains(column) && !project.usedInputs().contains(column))
             .toList();
     for (SparkPlan node = project.child();
         node instanceof ProjectExec below;

@@ -27,6 +27,7 @@ final class UseWindowOrdering {
     return Plans.transformUp(plan, UseWindowOrdering::deliver);
   }
 
+  @SuppressWarnings("ReferenceEquality") // A plan that is not changed is returned as it is.
   private static SparkPlan deliver(SparkPlan node) {
     if (node instanceof SortExec sort && !sort.global()) {
       SparkPlan ordered = withAscendingKeys(sort.child(), below -> true);

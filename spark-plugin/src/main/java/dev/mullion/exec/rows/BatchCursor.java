@@ -21,11 +21,10 @@ public final class BatchCursor {
     batches = BatchIterator.batches(rows, schema);
     opaque =
         schema.types().stream()
-            .map(
-                type ->
-                    StorageType.of(type) == StorageType.OPAQUE
-                        ? new RowWriter(new Schema(List.of(type)))
-                        : null)
+            .map(type ->
+                StorageType.of(type) == StorageType.OPAQUE
+                    ? new RowWriter(new Schema(List.of(type)))
+                    : null)
             .toArray(RowWriter[]::new);
   }
 

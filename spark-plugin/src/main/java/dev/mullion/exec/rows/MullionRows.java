@@ -117,13 +117,14 @@ public final class MullionRows extends UnaryPlan implements CodegenSupport {
         context.addNewFunction(
             function,
             """
-        private boolean %s() {
-          %s = 0;
-          %s = %s.next();
-          if (%3$s == 0) return false;
-          %5$s
-          return true;
-        }"""
+            private boolean %s() {
+              %s = 0;
+              %s = %s.next();
+              if (%3$s == 0) return false;
+              %5$s
+              return true;
+            }\
+            """
                 .formatted(function, position, size, cursor, load),
             false);
     context.currentVars_$eq(null);
@@ -133,13 +134,14 @@ public final class MullionRows extends UnaryPlan implements CodegenSupport {
             : "";
     // A limit is checked per row, since the rows after it must not be evaluated.
     return """
-        while (%1$s (%2$s < %3$s || %4$s())) {
-          for (int %5$s = %2$s; %1$s %5$s < %3$s; %5$s++) {
-            %6$s
-            %7$s
-          }
-          %2$s = %3$s;
-        }"""
+    while (%1$s (%2$s < %3$s || %4$s())) {
+      for (int %5$s = %2$s; %1$s %5$s < %3$s; %5$s++) {
+        %6$s
+        %7$s
+      }
+      %2$s = %3$s;
+    }\
+    """
         .formatted(
             limitNotReachedCond(),
             position,

@@ -80,11 +80,10 @@ public final class MullionColumns extends UnaryPlan {
   }
 
   private Metrics ownMetrics() {
-    return metrics.get(
-        () ->
-            new Metrics(sparkContext())
-                .count(OUTPUT_ROWS, "number of output rows")
-                .count(ExpressionBinder.FALLBACKS, ExpressionBinder.FALLBACKS_LABEL));
+    return metrics.get(() ->
+        new Metrics(sparkContext())
+            .count(OUTPUT_ROWS, "number of output rows")
+            .count(ExpressionBinder.FALLBACKS, ExpressionBinder.FALLBACKS_LABEL));
   }
 
   @Override

@@ -48,9 +48,8 @@ final class VectorReader {
   static boolean canReadInputs(Expression expression) {
     return Scala.<Attribute>list(expression.references()).stream()
         .map(Attribute::dataType)
-        .noneMatch(
-            type ->
-                StorageType.of(type) == StorageType.OPAQUE || type instanceof UserDefinedType<?>);
+        .noneMatch(type ->
+            StorageType.of(type) == StorageType.OPAQUE || type instanceof UserDefinedType<?>);
   }
 
   /** Reads the given rows, or with null the first {@code count}. */

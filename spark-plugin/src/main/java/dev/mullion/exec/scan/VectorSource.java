@@ -107,9 +107,8 @@ public final class VectorSource implements Source<LazyBatch> {
   private static Attribute filtered(Attribute column, List<Expression> conditions) {
     boolean isChecked =
         conditions.stream()
-            .anyMatch(
-                condition ->
-                    condition instanceof IsNotNull check && check.child().semanticEquals(column));
+            .anyMatch(condition ->
+                condition instanceof IsNotNull check && check.child().semanticEquals(column));
     return isChecked ? column.withNullability(false) : column;
   }
 

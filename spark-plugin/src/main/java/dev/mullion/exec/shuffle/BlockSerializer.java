@@ -96,11 +96,10 @@ public final class BlockSerializer extends Serializer implements Serializable {
               .putLong(block.decodedBytes())
               .putInt(length)
               .array();
-      io(
-          () -> {
-            out.write(header);
-            out.write(block.data(), 0, length);
-          });
+      io(() -> {
+        out.write(header);
+        out.write(block.data(), 0, length);
+      });
       return this;
     }
 

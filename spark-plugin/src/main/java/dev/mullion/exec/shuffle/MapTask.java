@@ -42,18 +42,17 @@ record MapTask(
             settings);
     SQLMetric blocks = metrics.get(MullionExchange.BLOCKS);
     long[] rowsByReducer = new long[partitioning.numPartitions()];
-    return ShuffledBlock.keyed(
-        () -> {
-          ShuffledBlock record = writer.next();
-          if (record == null) {
-            heavyReducers.add(rowsByReducer);
-            Arrays.fill(rowsByReducer, 0);
-          } else {
-            blocks.add(1);
-            rowsByReducer[record.reducer()] += record.block().rows();
-          }
-          return record;
-        });
+    return ShuffledBlock.keyed(() -> {
+      ShuffledBlock record = writer.next();
+      if (record == null) {
+        heavyReducers.add(rowsByReducer);
+        Arrays.fill(rowsByReducer, 0);
+      } else {
+        blocks.add(1);
+        rowsByReducer[record.reducer()] += record.block().rows();
+      }
+      return record;
+    });
   }
 
   private long observe(Source<?> input, LazyBatch batch, Schema schema) {

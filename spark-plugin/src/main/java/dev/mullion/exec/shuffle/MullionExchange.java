@@ -113,20 +113,19 @@ public final class MullionExchange extends ShuffleExchangeBase implements Mullio
   }
 
   private Meters meters() {
-    return meters.get(
-        () -> {
-          Metrics own =
-              new Metrics(sparkContext())
-                  .count(ROWS, "number of rows")
-                  .count(BLOCKS, "number of blocks")
-                  .size(DATA_SIZE, "data size")
-                  .count(PARTITIONS, "number of partitions");
-          Map<String, SQLMetric> read =
-              SQLShuffleReadMetricsReporter.createShuffleReadMetrics(sparkContext());
-          Map<String, SQLMetric> write =
-              SQLShuffleWriteMetricsReporter.createShuffleWriteMetrics(sparkContext());
-          return new Meters(own, read, write, own.and(List.of(read, write)));
-        });
+    return meters.get(() -> {
+      Metrics own =
+          new Metrics(sparkContext())
+              .count(ROWS, "number of rows")
+              .count(BLOCKS, "number of blocks")
+              .size(DATA_SIZE, "data size")
+              .count(PARTITIONS, "number of partitions");
+      Map<String, SQLMetric> read =
+          SQLShuffleReadMetricsReporter.createShuffleReadMetrics(sparkContext());
+      Map<String, SQLMetric> write =
+          SQLShuffleWriteMetricsReporter.createShuffleWriteMetrics(sparkContext());
+      return new Meters(own, read, write, own.and(List.of(read, write)));
+    });
   }
 
   /** The optimizer drops limits and sorts on the strength of the row count, so it is not blocks. */
@@ -142,11 +141,10 @@ public final class MullionExchange extends ShuffleExchangeBase implements Mullio
 
   @Override
   public Future<MapOutputStatistics> mapOutputStatisticsFuture() {
-    return mapStage.get(
-        () ->
-            numMappers() == 0
-                ? Future$.MODULE$.<MapOutputStatistics>successful(null)
-                : sparkContext().submitMapStage(dependency()));
+    return mapStage.get(() ->
+        numMappers() == 0
+            ? Future$.MODULE$.<MapOutputStatistics>successful(null)
+            : sparkContext().submitMapStage(dependency()));
   }
 
   @Override
@@ -170,20 +168,19 @@ public final class MullionExchange extends ShuffleExchangeBase implements Mullio
 
   @Override
   protected ShuffleDependency<Object, InternalRow, InternalRow> dependency() {
-    return dependency.get(
-        () -> {
-          Metrics own = meters().own();
-          own.setOnDriver(java.util.Map.of(PARTITIONS, (long) numPartitions()));
-          MapTask task =
-              new MapTask(
-                  Scala.list(output()),
-                  outputPartitioning,
-                  BlockChecksum.isUsed(conf()),
-                  Settings.of(conf()),
-                  own,
-                  heavyReducers());
-          return dependency(Tasks.map(input(), Product2.class, task), numPartitions());
-        });
+    return dependency.get(() -> {
+      Metrics own = meters().own();
+      own.setOnDriver(java.util.Map.of(PARTITIONS, (long) numPartitions()));
+      MapTask task =
+          new MapTask(
+              Scala.list(output()),
+              outputPartitioning,
+              BlockChecksum.isUsed(conf()),
+              Settings.of(conf()),
+              own,
+              heavyReducers());
+      return dependency(Tasks.map(input(), Product2.class, task), numPartitions());
+    });
   }
 
   private ShuffleDependency<Object, InternalRow, InternalRow> dependency(
@@ -209,12 +206,11 @@ public final class MullionExchange extends ShuffleExchangeBase implements Mullio
 
   /** Complete once the map stage is. */
   public HeavyReducers heavyReducers() {
-    return heavyReducers.get(
-        () -> {
-          HeavyReducers accumulator = new HeavyReducers();
-          sparkContext().register(accumulator);
-          return accumulator;
-        });
+    return heavyReducers.get(() -> {
+      HeavyReducers accumulator = new HeavyReducers();
+      sparkContext().register(accumulator);
+      return accumulator;
+    });
   }
 
   @Override

@@ -33,9 +33,8 @@ final class Placement {
     List<Expression> keys = Scala.list(hash.expressions());
     if (!keys.stream()
         .map(Expression::dataType)
-        .allMatch(
-            type ->
-                StorageType.isPlainKey(type) && StorageType.of(type) != StorageType.WIDE_DECIMAL)) {
+        .allMatch(type ->
+            StorageType.isPlainKey(type) && StorageType.of(type) != StorageType.WIDE_DECIMAL)) {
       ColumnFunction id =
           binder.partitionKeys(List.of(hash.partitionIdExpression())).get(0).value();
       return rows ->

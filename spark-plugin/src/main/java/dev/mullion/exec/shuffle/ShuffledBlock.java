@@ -52,11 +52,10 @@ public final class ShuffledBlock extends GenericInternalRow
   /** The blocks as the pairs that Spark's shuffle writers take. */
   public static scala.collection.Iterator<Product2<Object, InternalRow>> keyed(
       Source<ShuffledBlock> blocks) {
-    return new SourceIterator<>(
-        () -> {
-          ShuffledBlock record = blocks.next();
-          return record == null ? null : new Tuple2<Object, InternalRow>(record.reducer, record);
-        });
+    return new SourceIterator<>(() -> {
+      ShuffledBlock record = blocks.next();
+      return record == null ? null : new Tuple2<Object, InternalRow>(record.reducer, record);
+    });
   }
 
   /** The same record with its block in {@code memory}, from which it can be taken once. */

@@ -137,14 +137,12 @@ record SplitTasks(WindowSpec spec, int stage, boolean repeatsOrder, int wantedRa
               split(host.compile().stageAlone(stage), samples)
                   .route(readInput(rows, host), origin(), host.environment());
           AtomicLong arrival = new AtomicLong(ShuffledBlock.firstArrival());
-          return ShuffledBlock.keyed(
-              () -> {
-                BlockRouter.Routed routed = spec.session().during(blocks::next);
-                return routed == null
-                    ? null
-                    : new ShuffledBlock(
-                        routed.target(), arrival.getAndIncrement(), routed.block(), 0);
-              });
+          return ShuffledBlock.keyed(() -> {
+            BlockRouter.Routed routed = spec.session().during(blocks::next);
+            return routed == null
+                ? null
+                : new ShuffledBlock(routed.target(), arrival.getAndIncrement(), routed.block(), 0);
+          });
         });
   }
 

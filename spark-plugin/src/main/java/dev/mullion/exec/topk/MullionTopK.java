@@ -93,11 +93,10 @@ public final class MullionTopK extends UnaryPlan {
   }
 
   private Metrics ownMetrics() {
-    return metrics.get(
-        () ->
-            new Metrics(sparkContext())
-                .count(OUTPUT_ROWS, "number of output rows")
-                .count(FLUSHES, "number of early flushes"));
+    return metrics.get(() ->
+        new Metrics(sparkContext())
+            .count(OUTPUT_ROWS, "number of output rows")
+            .count(FLUSHES, "number of early flushes"));
   }
 
   @Override

@@ -243,12 +243,11 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
     UnaryOperator<Expression> number = Shims.numbering(channels);
     List<Alias> numbered =
         Scala.<Alias>list(definitions).stream()
-            .map(
-                d ->
-                    Shims.alias(
-                        number.apply(d.child()),
-                        "",
-                        ((Attribute) number.apply(d.toAttribute())).exprId()))
+            .map(d ->
+                Shims.alias(
+                    number.apply(d.child()),
+                    "",
+                    ((Attribute) number.apply(d.toAttribute())).exprId()))
             .toList();
     return new MullionWindow(
         Scala.seq(Scala.<Expression>list(groupKeys).stream().map(number).toList()),

@@ -54,19 +54,18 @@ public final class FunctionLookup {
       extensions.injectTableFunction(new Tuple3<>(entry.id(), function.info(), entry.builder()));
       entries.add(entry);
     }
-    extensions.injectParser(
-        (session, parser) -> {
-          Runnable preparation = preparations.apply(session);
-          return ParserHook.around(
-              parser,
-              (text, parsed) -> {
-                preparation.run();
-                String lower = text.toLowerCase(Locale.ROOT);
-                entries.stream()
-                    .filter(entry -> lower.contains(entry.function().name()))
-                    .forEach(entry -> entry.adjust(session, parsed));
-              });
-        });
+    extensions.injectParser((session, parser) -> {
+      Runnable preparation = preparations.apply(session);
+      return ParserHook.around(
+          parser,
+          (text, parsed) -> {
+            preparation.run();
+            String lower = text.toLowerCase(Locale.ROOT);
+            entries.stream()
+                .filter(entry -> lower.contains(entry.function().name()))
+                .forEach(entry -> entry.adjust(session, parsed));
+          });
+    });
   }
 
   private static Expression call(OwnFunction<Expression> function, Seq<Expression> arguments) {

@@ -21,24 +21,22 @@ final class HintRules {
   static void inject(
       SparkSessionExtensions extensions, Function<SparkSession, FunctionLookup> rules) {
     extensions.injectHintResolutionRule(rules::apply);
-    extensions.injectParser(
-        (session, parser) ->
-            hasHive(session)
-                ? ParserHook.around(parser, (text, parsed) -> ensure(session, rules))
-                : parser);
-    extensions.injectResolutionRule(
-        session -> {
-          boolean hive = hasHive(session);
-          return new Rule<LogicalPlan>() {
-            @Override
-            public LogicalPlan apply(LogicalPlan plan) {
-              if (hive) {
-                ensure(session, rules);
-              }
-              return plan;
-            }
-          };
-        });
+    extensions.injectParser((session, parser) ->
+        hasHive(session)
+            ? ParserHook.around(parser, (text, parsed) -> ensure(session, rules))
+            : parser);
+    extensions.injectResolutionRule(session -> {
+      boolean hive = hasHive(session);
+      return new Rule<LogicalPlan>() {
+        @Override
+        public LogicalPlan apply(LogicalPlan plan) {
+          if (hive) {
+            ensure(session, rules);
+          }
+          return plan;
+        }
+      };
+    });
   }
 
   private static boolean hasHive(SparkSession session) {

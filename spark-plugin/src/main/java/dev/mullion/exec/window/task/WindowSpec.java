@@ -64,13 +64,12 @@ public record WindowSpec(
     for (WindowStage stage : windows.stages()) {
       List<WindowCall> calls =
           stage.calls().stream()
-              .map(
-                  call ->
-                      Kernels.bind(
-                          (WindowExpression) call.child(),
-                          binder.channel(call.toAttribute()),
-                          settings.strictFloat(),
-                          binder))
+              .map(call ->
+                  Kernels.bind(
+                      (WindowExpression) call.child(),
+                      binder.channel(call.toAttribute()),
+                      settings.strictFloat(),
+                      binder))
               .toList();
       bound.add(
           new BoundStage(
