@@ -66,6 +66,8 @@
         <directory>../jmh</directory>
         <includes>
           <include>tables/events.sql</include>
+          <include>tables/users.sql</include>
+          <include>queries/jobs/*.sql</include>
           <include>queries/core/*.sql</include>
         </includes>
       </testResource>

@@ -5,7 +5,10 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.network.util.JavaUtils;
 import org.apache.spark.sql.internal.SQLConf;
@@ -23,7 +26,10 @@ public record Settings(
   private static final int MAX_SLICE_ROWS = 1 << 22;
 
   public static final Setting<Boolean> ENABLED =
-      flag("enabled", true, "Whether Mullion plans the session's window functions.");
+      flag(
+          "enabled",
+          true,
+          "Whether Mullion plans the session's windows and the aggregates beside them.");
   public static final Setting<Boolean> STRICT_FLOAT =
       flag(
           "strictFloat",
@@ -63,9 +69,27 @@ public record Settings(
           "Kernels to make callable, each as a function name and a class.",
           KernelNames::parse);
 
+  private static final Setting<Set<Rewrite>> DISABLED_REWRITES =
+      new Setting<>(
+          "spark.mullion.disabledRewrites",
+          "",
+          Stream.of(Rewrite.values())
+              .map(Rewrite::settingName)
+              .collect(Collectors.joining(", ", "a list of any of ", "")),
+          "Rewrites of GROUP BY to switch off. The others, and windows, stay on.",
+          Rewrite::parse);
+
   /** Every setting, in the order of the manual. */
   public static final List<Setting<?>> ALL =
-      List.of(ENABLED, STRICT_FLOAT, FAIL_ON_DECLINE, SLOTS, SLICE_ROWS, SPILL_BYTES, KERNELS);
+      List.of(
+          ENABLED,
+          STRICT_FLOAT,
+          FAIL_ON_DECLINE,
+          SLOTS,
+          SLICE_ROWS,
+          SPILL_BYTES,
+          DISABLED_REWRITES,
+          KERNELS);
 
   /**
    * One setting.
@@ -99,6 +123,10 @@ public record Settings(
         SLOTS.read(conf),
         SLICE_ROWS.read(conf),
         SPILL_BYTES.read(conf));
+  }
+
+  public static Set<Rewrite> disabledRewrites(SQLConf conf) {
+    return DISABLED_REWRITES.read(conf);
   }
 
   /** The class of each kernel that the session names. */

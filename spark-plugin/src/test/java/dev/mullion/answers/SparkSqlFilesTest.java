@@ -3,6 +3,9 @@ package dev.mullion.answers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.mullion.rules.Rewrite;
+import dev.mullion.rules.compat.Scala;
+import dev.mullion.rules.group.AggregateScope;
 import dev.mullion.testing.Outcome;
 import dev.mullion.testing.Plan;
 import dev.mullion.testing.Query;
@@ -14,12 +17,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.SparkStrategy;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import scala.Function1;
+import scala.runtime.BoxedUnit;
 
 /** The files with which Spark tests its own windows, from the tests jar of the line under test. */
 class SparkSqlFilesTest {
   private static final Pattern OVER = Pattern.compile("(?i)\\bover\\b|v_window");
+  private static final Pattern GROUPS = Pattern.compile("(?i)group\\s+by|distinct");
   private static final Pattern QUERY = Pattern.compile("(?i)\\(*\\s*(select|with)\\b");
 
   /** Of stock's refusals in these files, Mullion lifts one on purpose: the moving median. */
@@ -76,6 +87,59 @@ class SparkSqlFilesTest {
     assertThat(faults).isEmpty();
     // A set-up that failed in both sessions would void the statements after it.
     assertThat(windowPlans).isGreaterThanOrEqualTo(Sessions.sparkAtLeast(4, 3) ? plansOnLatest : 1);
+  }
+
+  /** Has Mullion take every GROUP BY with keys, whether or not it stands beside a window. */
+  public static final class EveryAggregate implements Function1<SparkSessionExtensions, BoxedUnit> {
+    @Override
+    public BoxedUnit apply(SparkSessionExtensions extensions) {
+      extensions.injectPlannerStrategy(session ->
+          new SparkStrategy() {
+            @Override
+            public scala.collection.immutable.List<SparkPlan> apply(LogicalPlan plan) {
+              AggregateScope.markBeneath(plan, Rewrite.AGGREGATE_BENEATH_WINDOW);
+              return Scala.seq(List.of());
+            }
+          });
+      return BoxedUnit.UNIT;
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "group-by.sql",
+        "group-by-alias.sql",
+        "group-by-all.sql",
+        "group-by-all-duckdb.sql",
+        "group-by-all-mosha.sql",
+        "group-by-filter.sql",
+        "group-by-ordinal.sql",
+        "group-analytics.sql",
+        "grouping_set.sql",
+        "listagg.sql",
+        "having.sql"
+      })
+  void everyGroupByStatementGivesStocksOutcome(String file) {
+    assumeTrue(Sessions.sparkAtLeast(4, 3));
+    Sessions sessions =
+        Sessions.withExtensions(EveryAggregate.class.getName() + "," + Sessions.EXTENSION, "");
+    List<String> faults = new ArrayList<>();
+    int onOurs = 0;
+    for (String statement : statements(file)) {
+      if (QUERY.matcher(statement).lookingAt() && !GROUPS.matcher(statement).find()) {
+        continue;
+      }
+      Query query = Query.sql(statement).on(sessions);
+      Outcome ours = query.runMullion();
+      query
+          .difference(query.runStock(), ours)
+          .ifPresent(text -> faults.add(statement + "\n" + text + "\n"));
+      onOurs += ours.executed() != null && ours.plan().count(Plan.AGGREGATE) > 0 ? 1 : 0;
+    }
+    assertThat(faults).isEmpty();
+    // listagg itself stays with Spark.
+    assertThat(onOurs).isGreaterThanOrEqualTo(file.equals("listagg.sql") ? 0 : 3);
   }
 
   private static List<String> statements(String file) {

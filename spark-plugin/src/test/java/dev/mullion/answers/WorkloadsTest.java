@@ -9,6 +9,7 @@ import dev.mullion.testing.Query;
 import dev.mullion.testing.Resources;
 import dev.mullion.testing.Sessions;
 import java.util.Map;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -29,6 +30,40 @@ class WorkloadsTest {
         Resources.text("tables/events.sql")
             .replace("${rows}", Integer.toString(ROWS))
             .replace("${seed}", "7"));
+    SESSIONS.parquetView(
+        "users",
+        Resources.text("tables/users.sql")
+            .replace("${rows}", Integer.toString(ROWS))
+            .replace("${seed}", "7"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "above_cohorts",
+        "above_distinct",
+        "above_sessions",
+        "above_streaks",
+        "around_enriched",
+        "below_daily_average",
+        "below_leaderboard",
+        "below_monthly_change",
+        "below_rollup_share",
+        "below_scores",
+        "group_drop_duplicates",
+        "group_journeys",
+        "group_latest_max_by",
+        "group_latest_max_struct"
+      })
+  void aJobRunsOnOurAggregateAlone(String name) {
+    // The table has no ticker below 20,000 rows.
+    Query.sql(Resources.text("queries/jobs/" + name + ".sql").replace("ticker", "status"))
+        .on(SESSIONS)
+        .aggregating()
+        .assertSameAsStockInEveryMode()
+        .values()
+        .forEach(
+            ours -> assertThat(ours.plan().nodes()).noneMatch(BaseAggregateExec.class::isInstance));
   }
 
   @ParameterizedTest

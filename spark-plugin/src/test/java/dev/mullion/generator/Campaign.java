@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -25,11 +26,20 @@ public final class Campaign {
   private final Map<String, Integer> counts = new ConcurrentSkipListMap<>();
   private final List<String> faults = new CopyOnWriteArrayList<>();
 
-  private Campaign() {}
+  private final LongFunction<Case> cases;
+
+  private Campaign(LongFunction<Case> cases) {
+    this.cases = cases;
+  }
 
   /** Fails with the shrunk case if one differs. Returns how many cases took each path. */
   public static Map<String, Integer> assertNoDifference(long firstSeed, int queries) {
-    Campaign campaign = new Campaign();
+    return assertNoDifference(CaseGenerator::generate, firstSeed, queries);
+  }
+
+  static Map<String, Integer> assertNoDifference(
+      LongFunction<Case> cases, long firstSeed, int queries) {
+    Campaign campaign = new Campaign(cases);
     CompletableFuture.allOf(
             IntStream.range(0, THREADS)
                 .mapToObj(lane ->
@@ -47,7 +57,7 @@ public final class Campaign {
   private void runLane(long firstSeed, long endSeed) {
     Sessions sessions = Sessions.isolated();
     for (long seed = firstSeed; seed < endSeed && faults.size() < MAX_FAULTS; seed += THREADS) {
-      Trial trial = Trial.run(sessions, CaseGenerator.generate(seed));
+      Trial trial = Trial.run(sessions, cases.apply(seed));
       record(trial);
       if (trial.fault().isPresent()) {
         faults.add(report(seed, trial.shrink(sessions)));
@@ -65,6 +75,10 @@ public final class Campaign {
       count("error skipped", trial.stock().failed() && !ours.failed());
       count("our window", plan.metric(Plan.WINDOW, "numOutputRows") > 0);
       count("spill", plan.metric(Plan.WINDOW, "spillSize") > 0);
+      count("our aggregate", plan.metric(Plan.AGGREGATE, "numOutputRows") > 0);
+      count("aggregate spill", plan.metric(Plan.AGGREGATE, "spillSize") > 0);
+      count("streamed", plan.toString().contains("streamed"));
+      count("grouping sets", plan.toString().contains("grouping sets"));
       count("slices", plan.metric(Plan.WINDOW, "numSlices") > 0);
       count("split", plan.metric(Plan.WINDOW, "numKeysSplit") > 0);
       count("general path", plan.metric(Plan.WINDOW, "numGeneralRows") > 0);

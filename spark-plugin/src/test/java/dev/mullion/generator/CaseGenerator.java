@@ -205,13 +205,18 @@ final class CaseGenerator {
     return dice.of("", "", " DESC") + dice.of("", "", "", " NULLS FIRST", " NULLS LAST");
   }
 
-  private Map<String, String> settings(boolean parquet) {
+  static Map<String, String> commonSettings(Dice dice) {
     Map<String, String> settings = new TreeMap<>();
     settings.put("spark.sql.ansi.enabled", dice.of("true", "false", "false"));
     settings.put("spark.sql.adaptive.enabled", dice.of("true", "false"));
     settings.put("spark.sql.shuffle.partitions", dice.of("1", "2", "2", "3"));
     settings.put("spark.sql.leafNodeDefaultParallelism", dice.of("1", "2", "2", "3"));
     settings.put("spark.sql.session.timeZone", dice.of("UTC", "Europe/Berlin", "America/Havana"));
+    return settings;
+  }
+
+  private Map<String, String> settings(boolean parquet) {
+    Map<String, String> settings = commonSettings(dice);
     if (maySplit) {
       settings.put("spark.sql.adaptive.enabled", dice.of("true", "true", "true", "false"));
       settings.put("spark.mullion.slots", dice.of("4", "6", "12"));

@@ -20,11 +20,16 @@ record Expressions(Dice dice, Scope scope) {
   private Term sum() {
     Term x = scope.where(term -> term.numeric() || term.is(Family.INTERVAL));
     if (x.numeric() && dice.chance(0.25)) {
-      String sql = "double(%s) %s double(%s)";
       return new Term(
-          sql.formatted(x.sql(), dice.of("+", "-", "*"), scope.numeric().sql()), SampleType.DOUBLE);
+          "double(%s) %s double(%s)"
+              .formatted(x.sql(), dice.of("+", "-", "*"), scope.numeric().sql()),
+          SampleType.DOUBLE);
     }
-    return new Term("(%s) %s (%s)".formatted(x.sql(), dice.of("+", "-"), scope.like(x)), x.type());
+    String operator = x.numeric() ? dice.of("+", "-", "*") : dice.of("+", "-");
+    boolean widens = operator.equals("*") && x.is(Family.DECIMAL);
+    return new Term(
+        "(%s) %s (%s)".formatted(x.sql(), operator, scope.like(x)),
+        widens ? SampleType.WIDE_DECIMAL : x.type());
   }
 
   private Term quotient() {
@@ -50,7 +55,13 @@ record Expressions(Dice dice, Scope scope) {
     String other = scope.like(x);
     Term days = new Term("datediff(%s, %s)".formatted(x.sql(), other), SampleType.INT);
     if (x.is(Family.DATE)) {
-      return dice.of(days, new Term("date_add(%s, -40)".formatted(x.sql()), x.type()));
+      return dice.of(
+          days,
+          new Term(
+              dice.of("date_add(%s, -40)", "date_sub(%s, id)", "trunc(%s, 'MM')", "last_day(%s)")
+                  .formatted(x.sql()),
+              x.type()),
+          new Term(dice.of("year(%s)", "dayofweek(%s)").formatted(x.sql()), SampleType.INT));
     }
     String interval = dice.of("'1' DAY", "'-2 03' DAY TO HOUR", "'90' MINUTE");
     String seconds = x.type() == SampleType.TIMESTAMP ? "bigint(%s)" : "unix_timestamp(%s)";

@@ -18,7 +18,8 @@ class GeneratedQueriesTest {
   void noGeneratedQueryDiffersFromStock() {
     int queries = Integer.getInteger("mullion.queries", QUICK_RUN);
     Map<String, Integer> counts =
-        Campaign.assertNoDifference(Long.getLong("mullion.seed", 1), queries);
+        Campaign.assertNoDifference(
+            CaseGenerator::generate, Long.getLong("mullion.seed", 1), queries);
     if (queries >= QUICK_RUN) {
       assertThat(counts.get("our window")).isGreaterThan(queries * 3 / 4);
       assertThat(counts.get("error skipped")).isLessThan(queries / 50);
@@ -40,6 +41,28 @@ class GeneratedQueriesTest {
               "read by RDD",
               "read by WRITE",
               "attempts compared",
+              "empty input")
+          .allMatch(cases -> cases > 0);
+    }
+  }
+
+  @Tag("smoke")
+  @Test
+  void noGeneratedAggregateDiffersFromStock() {
+    int queries = Integer.getInteger("mullion.queries", QUICK_RUN);
+    Map<String, Integer> counts =
+        Campaign.assertNoDifference(
+            AggregateCases::generate, Long.getLong("mullion.seed", 1), queries);
+    if (queries >= QUICK_RUN) {
+      assertThat(counts.get("our aggregate")).isGreaterThan(queries * 2 / 3);
+      assertThat(counts.get("error skipped")).isLessThan(queries / 50);
+      assertThat(counts)
+          .extractingByKeys(
+              "aggregate spill",
+              "streamed",
+              "grouping sets",
+              "lost shuffle",
+              "little memory",
               "empty input")
           .allMatch(cases -> cases > 0);
     }

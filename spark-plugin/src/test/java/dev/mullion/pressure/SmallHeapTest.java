@@ -36,6 +36,29 @@ class SmallHeapTest {
   }
 
   @Test
+  void twentyMillionGroups() throws Exception {
+    ForkedJvm.run(ManyGroups.class, HEAP);
+  }
+
+  /** Each key has the ids {@code i} and {@code i + 20M}. */
+  static final class ManyGroups {
+    public static void main(String[] arguments) {
+      Outcome ours =
+          Query.sql(
+                  """
+                  SELECT count(*), count_if(latest = k + 20000000 AND total = 2 * k + 20000000) FROM (
+                    SELECT id % 20000000 AS k, max_by(id, id) AS latest, sum(id) AS total
+                    FROM range(0, 40000000, 1, 8) GROUP BY 1)\
+                  """)
+              .runMullion();
+      assertThat(ours.error()).isNull();
+      assertThat(ours.rows()).containsExactly(RowFactory.create(20_000_000L, 20_000_000L));
+      assertThat(ours.plan().metric(Plan.AGGREGATE, "spillSize")).isPositive();
+      Leaks.assertNone();
+    }
+  }
+
+  @Test
   void tasksAndOperatorsCompeteForMemory() throws Exception {
     ForkedJvm.run(
         Competition.class,

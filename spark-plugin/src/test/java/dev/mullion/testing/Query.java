@@ -33,6 +33,7 @@ public final class Query {
   private Sessions sessions = Sessions.shared();
   private Reader reader = Reader.COLLECT;
   private Faults faults = Faults.NONE;
+  private String operator = Plan.WINDOW;
   private boolean ordered;
   private boolean mayFail;
 
@@ -67,6 +68,12 @@ public final class Query {
 
   public Query under(Mode mode) {
     return with(mode.settings());
+  }
+
+  /** Our aggregate must run, and there need be no window. */
+  public Query aggregating() {
+    operator = Plan.AGGREGATE;
+    return this;
   }
 
   public Query readBy(Reader reader) {
@@ -158,14 +165,14 @@ public final class Query {
     }
     Plan plan = ours.plan();
     assertThat(plan.nodes(Plan.STOCK_WINDOW)).as("stock windows in %s", context).isEmpty();
-    assertThat(plan.count(Plan.WINDOW)).as("our windows in %s\n%s", context, plan).isPositive();
+    assertThat(plan.count(operator)).as("%s in %s\n%s", operator, context, plan).isPositive();
     if (!ours.rows().isEmpty()) {
-      assertThat(plan.metric(Plan.WINDOW, "numOutputRows"))
-          .as("rows from our windows in %s\n%s", context, plan)
+      assertThat(plan.metric(operator, "numOutputRows"))
+          .as("rows from %s in %s\n%s", operator, context, plan)
           .isPositive();
     }
     // Spark's own leak detection covers neither files nor failed tasks.
-    if (ours.failed() || plan.metric(Plan.WINDOW, "spillSize") > 0) {
+    if (ours.failed() || plan.metric(operator, "spillSize") > 0) {
       Leaks.assertNone();
     }
     return ours;

@@ -19,6 +19,10 @@ public final class Shims {
     return ExpressionShims.evalMode(sum).equals(EvalMode.LEGACY());
   }
 
+  public static boolean givesNullOnOverflow(Sum sum) {
+    return ExpressionShims.evalMode(sum).equals(EvalMode.TRY());
+  }
+
   public static Expression addInterval(
       Expression timestamp, Expression interval, Option<String> zone) {
     return ExpressionShims.addInterval(timestamp, interval, zone);

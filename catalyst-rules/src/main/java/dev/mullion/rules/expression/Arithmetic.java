@@ -1,5 +1,6 @@
 package dev.mullion.rules.expression;
 
+import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.expression.ArithmeticLoops;
 import dev.mullion.kernels.expression.ArithmeticLoops.Operator;
 import dev.mullion.kernels.expression.DecimalDivision;
@@ -8,7 +9,9 @@ import dev.mullion.kernels.expression.Operation;
 import dev.mullion.rules.type.StorageType;
 import java.math.BigInteger;
 import org.apache.spark.sql.catalyst.expressions.Add;
+import org.apache.spark.sql.catalyst.expressions.DateAdd;
 import org.apache.spark.sql.catalyst.expressions.DateDiff;
+import org.apache.spark.sql.catalyst.expressions.DateSub;
 import org.apache.spark.sql.catalyst.expressions.Divide;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
@@ -18,6 +21,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.IntegerType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +35,10 @@ final class Arithmetic {
   }
 
   static @Nullable Operation of(Expression expression) {
-    if (expression instanceof DateDiff) {
+    if (expression instanceof DateAdd add && add.days().dataType() instanceof IntegerType) {
+      return ArithmeticLoops.integers(1, Integer.MAX_VALUE);
+    } else if (expression instanceof DateDiff
+        || (expression instanceof DateSub sub && sub.days().dataType() instanceof IntegerType)) {
       return ArithmeticLoops.integers(-1, Integer.MAX_VALUE);
     } else if (expression instanceof SubtractTimestamps difference) {
       return timestamps(difference);
@@ -53,8 +60,8 @@ final class Arithmetic {
       return ArithmeticLoops.doubles(operator);
     }
     return switch (StorageType.of(result)) {
-      case INT -> sum(operator, Integer.MAX_VALUE);
-      case LONG -> sum(operator, Long.MAX_VALUE);
+      case INT -> integers(operator, Integer.MAX_VALUE);
+      case LONG -> integers(operator, Long.MAX_VALUE);
       default -> null;
     };
   }
@@ -86,11 +93,23 @@ final class Arithmetic {
     if (operator == Operator.DIVIDE && digits >= 0) {
       return new DecimalDivision(digits, result.precision(), StorageType.of(result).valueType());
     }
+    if (operator == Operator.MULTIPLY && left.scale() + right.scale() == result.scale()) {
+      BigInteger greatest = BigInteger.TEN.pow(result.precision()).subtract(BigInteger.ONE);
+      return ArithmeticLoops.product(
+          StorageType.of(result).valueType(),
+          greatest.min(BigInteger.valueOf(Long.MAX_VALUE)).longValue());
+    }
     return left.scale() == result.scale()
             && right.scale() == result.scale()
             && StorageType.of(result) == StorageType.DECIMAL
         ? sum(operator, BigInteger.TEN.pow(result.precision()).longValueExact() - 1)
         : null;
+  }
+
+  private static @Nullable Operation integers(Operator operator, long limit) {
+    return operator == Operator.MULTIPLY
+        ? ArithmeticLoops.product(ValueType.LONG, limit)
+        : sum(operator, limit);
   }
 
   private static @Nullable Operation sum(Operator operator, long limit) {

@@ -11,6 +11,7 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.DecimalType$;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegralType;
@@ -48,18 +49,27 @@ final class Casts {
     } else if (to instanceof DecimalType wider
         && from instanceof DecimalType narrow
         && wider.scale() == narrow.scale()
-        && wider.precision() >= narrow.precision()
-        && StorageType.of(from) == StorageType.DECIMAL) {
-      return operand ->
-          rows -> {
-            Column column = operand.apply(rows);
-            return column.withValues(StorageType.of(to).valueType(), column.values());
-          };
+        && wider.precision() >= narrow.precision()) {
+      return StorageType.of(from) == StorageType.DECIMAL ? asDecimal(to) : operand -> operand;
+    } else if (to instanceof DecimalType whole
+        && from instanceof IntegralType
+        && whole.scale() == 0
+        && whole.precision() >= DecimalType$.MODULE$.forType(from).precision()) {
+      return asDecimal(to);
     }
     boolean sameWords =
         from instanceof IntegralType
             ? to instanceof LongType
             : from instanceof FloatType && to instanceof DoubleType;
     return sameWords ? operand -> operand : null;
+  }
+
+  /** The same words, which are the decimal's unscaled values. */
+  private static UnaryOperator<ColumnFunction> asDecimal(DataType type) {
+    return operand ->
+        rows -> {
+          Column column = operand.apply(rows);
+          return column.withValues(StorageType.of(type).valueType(), column.values());
+        };
   }
 }

@@ -30,6 +30,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
+import org.apache.spark.sql.catalyst.expressions.Multiply;
 import org.apache.spark.sql.catalyst.expressions.SubtractTimestamps;
 import org.apache.spark.sql.catalyst.expressions.TimeZoneAwareExpression;
 import org.apache.spark.sql.catalyst.expressions.UnixSeconds;
@@ -89,9 +90,11 @@ public final class VectorExpressionCompiler {
   public static boolean isMuchFaster(Expression node) {
     boolean slowInSpark =
         node instanceof SubtractTimestamps
+            || DateParts.includes(node)
             || Shims.isIntervalAddition(node)
             || (node instanceof Cast cast && cast.dataType() instanceof DateType)
-            || (node instanceof Divide && node.dataType() instanceof DecimalType);
+            || ((node instanceof Divide || node instanceof Multiply)
+                && node.dataType() instanceof DecimalType);
     return slowInSpark && !node.foldable() && supports(List.of(node));
   }
 
@@ -165,6 +168,8 @@ public final class VectorExpressionCompiler {
         && decimal.precision() <= Decimal.MAX_LONG_DIGITS()) {
       return operand ->
           new Shift(operand, 0, BigInteger.TEN.pow(decimal.precision()).longValueExact() - 1);
+    } else if (DateParts.includes(expression)) {
+      return operand -> DateParts.of(expression, operand);
     } else if (expression instanceof Cast cast) {
       return Casts.of(cast);
     } else if (expression instanceof UnixSeconds

@@ -46,13 +46,13 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /** The kernels for Spark's aggregate functions. */
-final class AggregateKernels {
+public final class AggregateKernels {
   /** Floating results match Spark's bit for bit on frames of up to this many rows. */
   private static final int EXACT_FLOAT_WIDTH = 64;
 
   private AggregateKernels() {}
 
-  static @Nullable Choice choose(AggregateFunction function, boolean strictFloat) {
+  public static @Nullable Choice choose(AggregateFunction function, boolean strictFloat) {
     return choose(function, strictFloat ? Integer.MAX_VALUE : EXACT_FLOAT_WIDTH);
   }
 

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 import scala.runtime.Statics;
 
 /** The kernels for Spark's percentiles, modes and collections. */
-final class HolisticKernels {
+public final class HolisticKernels {
   private HolisticKernels() {}
 
   static @Nullable Choice choose(AggregateFunction function) {
@@ -129,7 +129,7 @@ final class HolisticKernels {
         : function;
   }
 
-  private static int slotBytes(DataType element) {
+  public static int slotBytes(DataType element) {
     return switch (StorageType.of(element)) {
       case BOOLEAN, BYTE -> Byte.BYTES;
       case SHORT -> Short.BYTES;

@@ -62,7 +62,7 @@ public final class Declines {
                 || frame.frameType() instanceof RangeFrame$));
   }
 
-  static boolean canCarry(DataType type) {
+  public static boolean canCarry(DataType type) {
     return !(StorageType.stored(type) instanceof ObjectType)
         && (StorageType.of(type) != StorageType.OPAQUE || !UnsafeRow.isFixedLength(type));
   }

@@ -79,6 +79,21 @@ public final class Column {
     return high != 0 ? high : Long.compareUnsigned(values[row], other.values[otherRow]);
   }
 
+  /**
+   * Compares two of the rows in ascending SQL order, with nulls lowest. Bytes are compared as they
+   * are.
+   */
+  public int compare(int a, int b) {
+    if (isNull(a) || isNull(b)) {
+      return Boolean.compare(isNull(b), isNull(a));
+    }
+    return switch (type) {
+      case LONG, WIDE -> compareWide(a, this, b);
+      case DOUBLE -> Long.compare(orderedDouble(values[a]), orderedDouble(values[b]));
+      case BYTES -> pool().compare((int) values[a], pool(), (int) values[b]);
+    };
+  }
+
   /** The same nulls with other numbers, which must be zero in the null rows. */
   public Column withValues(ValueType newType, long[] newValues) {
     return new Column(newType, newValues, nulls, null, null);

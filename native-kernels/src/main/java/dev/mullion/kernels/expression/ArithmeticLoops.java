@@ -25,6 +25,36 @@ public final class ArithmeticLoops {
     return binary(ValueType.DOUBLE, (x, y, size) -> compute(operator, x, y, size));
   }
 
+  /**
+   * Multiplies integers or unscaled decimals.
+   *
+   * @param limit each product must be within it either way
+   */
+  public static Operation product(ValueType type, long limit) {
+    return binary(type, (x, y, size) -> multiply(x, y, size, limit));
+  }
+
+  private static long[] multiply(Column left, Column right, int size, long limit) {
+    long[] x = left.values();
+    long[] y = right.values();
+    long[] products = new long[size];
+    long leftBits = 0;
+    long rightBits = 0;
+    boolean outside = left.excess() != null || right.excess() != null;
+    for (int i = 0; i < size; i++) {
+      products[i] = x[i] * y[i];
+      leftBits |= Math.abs(x[i]);
+      rightBits |= Math.abs(y[i]);
+      outside |= Math.abs(products[i]) > limit;
+    }
+    // Factors of up to 63 bits in all cannot wrap.
+    if (outside
+        || Long.numberOfLeadingZeros(leftBits) + Long.numberOfLeadingZeros(rightBits) < 65) {
+      throw new NeedsGeneralPath();
+    }
+    return products;
+  }
+
   /** Subtracts what the local clock shows, not the instants. */
   public static Operation timestampDifference(LocalClock clock) {
     return binary(

@@ -3,7 +3,6 @@ package dev.mullion.kernels.function;
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnFunction;
-import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.frame.Bounds;
 import dev.mullion.kernels.sort.SortKey;
 import java.util.List;
@@ -59,16 +58,8 @@ public record ExtremeRow(boolean greatest) implements SelectingFunction {
     if (words[later] != words[earlier]) {
       return words[later] < words[earlier];
     }
-    int order = compareBeyondWord(keys, later, earlier);
+    int order = keys.compare(later, earlier);
     return greatest ? order >= 0 : order <= 0;
-  }
-
-  private static int compareBeyondWord(Column keys, int a, int b) {
-    long[] values = keys.values();
-    if (keys.type() == ValueType.BYTES) {
-      return keys.pool().compare((int) values[a], keys.pool(), (int) values[b]);
-    }
-    return keys.excess() == null ? 0 : keys.compareWide(a, keys, b);
   }
 
   @Override

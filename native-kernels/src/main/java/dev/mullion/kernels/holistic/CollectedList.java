@@ -4,6 +4,7 @@ import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.frame.Bounds;
 import dev.mullion.kernels.function.ColumnOutput;
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -11,7 +12,8 @@ import java.util.List;
  *
  * @param slotBytes the width of an element's type, or 8 for one of variable length
  */
-public record CollectedList(int slotBytes, boolean skipsNulls) implements HolisticFunction {
+public record CollectedList(int slotBytes, boolean skipsNulls)
+    implements HolisticFunction, Serializable {
   @Override
   public Column evaluate(List<Column> arguments, int rows, Bounds bounds) {
     Column values = arguments.get(0);

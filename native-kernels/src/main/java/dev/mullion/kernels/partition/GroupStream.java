@@ -16,9 +16,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads rows whose group keys ascend, and gives them as runs of whole groups. An error of the input
- * is thrown only after the groups that are known to be whole, for which Spark's operators would
- * have read no further.
+ * Reads rows that arrive group after group, and gives them as runs of whole groups. An error of the
+ * input is thrown only after the groups that are known to be whole, for which Spark's operators
+ * would have read no further.
  */
 public final class GroupStream implements Source<StoredRun> {
   private final Source<? extends LazyBatch> input;

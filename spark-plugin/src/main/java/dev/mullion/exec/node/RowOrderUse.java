@@ -40,6 +40,8 @@ public enum RowOrderUse {
   IGNORES,
   /** The order decides only among rows that tie on its sort keys. */
   BREAKS_TIES,
+  /** Its result depends on the order, and is the same for the same order. */
+  FOLLOWS,
   /** It numbers or samples the rows by their positions. */
   NUMBERS_ROWS,
   /** It reads only the first rows. */

@@ -1,5 +1,6 @@
 package dev.mullion.exec.plan;
 
+import dev.mullion.exec.node.BatchOperator;
 import dev.mullion.exec.shuffle.MullionExchange;
 import dev.mullion.exec.split.Skew;
 import dev.mullion.exec.window.MullionWindow;
@@ -90,7 +91,7 @@ final class AllowSkewSplit {
           if (node == window) {
             return window.delivering(MullionWindow.Delivery.MAY_SPLIT);
           } else if (mayAddExchange
-              && (node instanceof BaseAggregateExec || node instanceof MullionWindow)) {
+              && (node instanceof BaseAggregateExec || node instanceof BatchOperator)) {
             Distribution required = node.requiredChildDistribution().head();
             return Plans.mapChildren(
                 node,

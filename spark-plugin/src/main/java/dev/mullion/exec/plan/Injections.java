@@ -17,6 +17,7 @@ public final class Injections {
   public static void into(SparkSessionExtensions extensions) {
     Settings.register();
     extensions.injectPlannerStrategy(session -> new WindowStrategy());
+    extensions.injectPlannerStrategy(session -> new AggregateStrategy());
     // Adaptive execution runs the first of these on whole plans, and the second on each stage.
     // Without it, only the second runs.
     extensions.injectQueryStagePrepRule(session -> rule(plan -> prepare(plan, true)));
@@ -30,7 +31,9 @@ public final class Injections {
           @Override
           public Rule<SparkPlan> postColumnarTransitions() {
             return rule(plan ->
-                MullionResult.above(InsertTransitions.insert(PushDownRowLimits.pushDown(plan))));
+                MullionResult.above(
+                    InsertTransitions.insert(
+                        PushDownRowLimits.pushDown(StreamAggregates.whereKeysAreAdjacent(plan)))));
           }
         });
     Functions.injectInto(extensions);

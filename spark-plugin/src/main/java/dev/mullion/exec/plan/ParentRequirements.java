@@ -59,7 +59,7 @@ record ParentRequirements(
       // One merges tasks, and the other observes any aggregate of each task's rows.
       case KEEPS -> node instanceof CoalesceExec || node instanceof CollectMetricsExec;
       case IGNORES, BREAKS_TIES -> false;
-      case NUMBERS_ROWS, STOPS_EARLY, UNKNOWN -> true;
+      case FOLLOWS, NUMBERS_ROWS, STOPS_EARLY, UNKNOWN -> true;
     };
   }
 }

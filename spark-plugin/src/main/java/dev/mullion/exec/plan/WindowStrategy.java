@@ -4,8 +4,10 @@ import dev.mullion.exec.report.Decisions;
 import dev.mullion.exec.topk.MullionTopK;
 import dev.mullion.exec.window.MullionWindow;
 import dev.mullion.exec.window.WrittenTag;
+import dev.mullion.rules.Rewrite;
 import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;
+import dev.mullion.rules.group.AggregateScope;
 import dev.mullion.rules.stack.Declines;
 import dev.mullion.rules.stack.FuseWindows;
 import dev.mullion.rules.stack.FusedWindows;
@@ -67,6 +69,7 @@ final class WindowStrategy extends SparkStrategy {
       }
       return null;
     }
+    AggregateScope.markBeneath(top, Rewrite.AGGREGATE_BENEATH_WINDOW);
     List<FusedWindows> groups = FuseWindows.of(stack, SQLConf.get().numShufflePartitions());
     TopK topK = null;
     Expression condition = null;
@@ -138,7 +141,7 @@ final class WindowStrategy extends SparkStrategy {
     return reorders ? input.children().head() : input;
   }
 
-  private static LogicalPlan unwrap(LogicalPlan node) {
+  static LogicalPlan unwrap(LogicalPlan node) {
     return node instanceof LogicalQueryStage stage ? stage.logicalPlan() : node;
   }
 

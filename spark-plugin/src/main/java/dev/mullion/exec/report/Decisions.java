@@ -59,6 +59,11 @@ public final class Decisions {
     }
   }
 
+  public static void declinedAggregate(String aggregate, String reason) {
+    LOG.info("Mullion leaves an aggregate to Spark because {}", reason);
+    add("declined", aggregate, reason);
+  }
+
   public static boolean isFirstReport(LogicalPlan plan) {
     boolean first = plan.getTagValue(REPORTED).isEmpty();
     plan.setTagValue(REPORTED, true);

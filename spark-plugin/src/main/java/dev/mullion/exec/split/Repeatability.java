@@ -64,7 +64,7 @@ public enum Repeatability {
       case IGNORES ->
           fixed || (input == SAME_ROWS && !hasOrderQuirk(node)) ? SAME_ROWS : OTHER_ROWS;
       // Spark's sort and heap order their ties by what they have spilled or seen.
-      case BREAKS_TIES -> fixed && node instanceof MullionPlan ? SAME_ROWS : OTHER_ROWS;
+      case BREAKS_TIES, FOLLOWS -> fixed && node instanceof MullionPlan ? SAME_ROWS : OTHER_ROWS;
       case UNKNOWN -> OTHER_ROWS;
     };
   }

@@ -4,6 +4,7 @@ import dev.mullion.exec.compat.Distributions;
 import dev.mullion.exec.compat.Lazy;
 import dev.mullion.exec.node.BatchOperator;
 import dev.mullion.exec.node.Metrics;
+import dev.mullion.exec.node.Numbering;
 import dev.mullion.exec.node.RowOrderUse;
 import dev.mullion.exec.node.UnaryPlan;
 import dev.mullion.exec.report.Decisions;
@@ -17,7 +18,6 @@ import dev.mullion.exec.window.task.WindowSpec;
 import dev.mullion.exec.window.task.WindowTask;
 import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;
-import dev.mullion.rules.compat.Shims;
 import dev.mullion.rules.kernel.Kernels;
 import dev.mullion.rules.stack.FusedWindows;
 import dev.mullion.rules.stack.TieOrder;
@@ -26,7 +26,6 @@ import dev.mullion.rules.stack.WindowStage;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.rdd.RDD;
@@ -151,6 +150,13 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
         .map(key -> SortOrder$.MODULE$.apply(key, Ascending$.MODULE$, Scala.seq(List.of())));
   }
 
+  /** The keys whose equal values leave together; none if a key may be split or sorted apart. */
+  public List<Expression> adjacentKeys() {
+    return delivery != Delivery.MAY_SPLIT && windows().groupKeysLead()
+        ? Scala.list(groupKeys)
+        : List.of();
+  }
+
   public boolean isGlobal() {
     return groupKeys.isEmpty();
   }
@@ -234,29 +240,17 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
     return AttributeSet.apply(Scala.<Expression>seq(defined()));
   }
 
-  /** Also numbers the definitions, which later ones read, so that equal plans come out equal. */
   @Override
   public SparkPlan doCanonicalize() {
     List<Attribute> channels =
         Stream.concat(Scala.<Attribute>list(child().output()).stream(), defined().stream())
             .toList();
-    UnaryOperator<Expression> number = Shims.numbering(channels);
-    List<Alias> numbered =
-        Scala.<Alias>list(definitions).stream()
-            .map(d ->
-                Shims.alias(
-                    number.apply(d.child()),
-                    "",
-                    ((Attribute) number.apply(d.toAttribute())).exprId()))
-            .toList();
+    Numbering numbering = new Numbering(channels);
     return new MullionWindow(
-        Scala.seq(Scala.<Expression>list(groupKeys).stream().map(number).toList()),
-        Scala.seq(numbered),
+        numbering.expressions(groupKeys),
+        numbering.definitions(definitions),
         stageStarts,
-        Scala.seq(
-            Scala.<Attribute>list(output).stream()
-                .map(column -> (Attribute) number.apply(column))
-                .toList()),
+        numbering.expressions(output),
         topK,
         delivery,
         rowLimit,

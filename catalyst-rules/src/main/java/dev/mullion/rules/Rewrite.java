@@ -1,0 +1,25 @@
+package dev.mullion.rules;
+
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The reasons for which Mullion takes a GROUP BY. Each can be switched off by its name. */
+public enum Rewrite {
+  AGGREGATE_BENEATH_WINDOW,
+  AGGREGATE_ABOVE_WINDOW,
+  ORDERED_AGGREGATE;
+
+  public String settingName() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** The rewrites in a list of names with commas between. */
+  static Set<Rewrite> parse(String text) {
+    return Stream.of(text.split(",", -1))
+        .filter(name -> !name.isBlank())
+        .map(name -> valueOf(name.trim().toUpperCase(Locale.ROOT).replace('-', '_')))
+        .collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,61 @@
+package dev.mullion.kernels.group;
+
+import dev.mullion.kernels.column.Column;
+import dev.mullion.kernels.column.ColumnFunction;
+import dev.mullion.kernels.frame.NeedsGeneralPath;
+import dev.mullion.kernels.holistic.CollectedList;
+import dev.mullion.kernels.sort.RowOrder;
+import dev.mullion.kernels.sort.RowSorter;
+import dev.mullion.kernels.sort.SortKey;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Each group's values as an array. The state is the sort keys, if any, and the value.
+ *
+ * @param keys how many columns order the array, as the fields of a struct do; with 0 it is in
+ *     arrival order
+ * @param value the column of the values, which may be one of the keys
+ */
+public record Collected(CollectedList list, int keys, boolean descending, int value)
+    implements GroupFunction {
+  @Override
+  public String name() {
+    return keys == 0 ? "collect-list" : "sorted-list";
+  }
+
+  @Override
+  public int width() {
+    return Math.max(keys, value + 1);
+  }
+
+  @Override
+  public boolean combines() {
+    return false;
+  }
+
+  @Override
+  public boolean followsOrder() {
+    return true;
+  }
+
+  @Override
+  public List<Column> finish(Groups groups) {
+    List<SortKey> order =
+        IntStream.range(0, keys)
+            .mapToObj(
+                k -> new SortKey(new ColumnFunction.Channel(k), descending, !descending, null))
+            .toList();
+    RowOrder sorted =
+        keys == 0
+            ? groups.order()
+            : new RowSorter().refine(groups.order(), 1, groups.rows(), order);
+    Column values = groups.rows().column(value).gather(sorted.rows(), sorted.size());
+    try {
+      return List.of(list.evaluate(List.of(values), sorted.size(), groups.bounds()));
+    } catch (NeedsGeneralPath e) {
+      throw new IllegalStateException(
+          "collect_list would give an array of more than 1 GB for one group", e);
+    }
+  }
+}

@@ -1,0 +1,187 @@
+package dev.mullion.plans;
+
+import static dev.mullion.plans.Events.SESSIONS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mullion.testing.Faults;
+import dev.mullion.testing.Mode;
+import dev.mullion.testing.Outcome;
+import dev.mullion.testing.Plan;
+import dev.mullion.testing.Query;
+import dev.mullion.testing.Sessions;
+import java.util.stream.Stream;
+import org.apache.spark.sql.RowFactory;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Which GROUP BY Mullion takes, and the corners of those that it does. */
+class AggregateTest {
+  private static final String BENEATH = "SELECT a, rank() OVER (ORDER BY %s) FROM t GROUP BY a";
+  private static final String ABOVE =
+      "SELECT b, sum(r) FROM (SELECT *, rank() OVER (PARTITION BY a ORDER BY o) AS r FROM t) GROUP BY b";
+  private static final String ORDERED = "SELECT a, max_by(id, v) FROM t GROUP BY a";
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT a, sum(v), count(DISTINCT o), count(DISTINCT b) FROM t GROUP BY a",
+        "SELECT DISTINCT a FROM t",
+        "SELECT max_by(id, ts) FROM t"
+      })
+  void aPlainGroupByIsLeftAlone(String sql) {
+    assertThat(Query.sql(sql).on(SESSIONS).runMullion().plan().count(Plan.AGGREGATE)).isZero();
+  }
+
+  @Tag("smoke")
+  @ParameterizedTest
+  @CsvSource({
+    "aggregate-beneath-window, 0, 1, 1",
+    "aggregate-above-window, 1, 0, 1",
+    "' Ordered-Aggregate,aggregate-above-window', 1, 0, 0"
+  })
+  void oneSettingSwitchesOffNamedRewrites(String names, int beneath, int above, int ordered) {
+    assertThat(
+            Stream.of(BENEATH.formatted("sum(v)"), ABOVE, ORDERED)
+                .map(sql ->
+                    Query.sql(sql).on(SESSIONS).with("spark.mullion.disabledRewrites", names))
+                .map(query -> query.runMullion().plan().count(Plan.AGGREGATE)))
+        .containsExactly(beneath, above, ordered);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "stddev(v) | stddev has no kernel for groups",
+        "sum(CAST(v AS DECIMAL(38, 0))) | more than 28 digits",
+        "avg(v / 3D) | strictFloat",
+        "first(100 / v, true) | stops computing"
+      })
+  void saysWhyItLeavesOneToSpark(String call, String reason) {
+    Sessions sessions = Sessions.isolated().execute("CREATE TEMPORARY VIEW t AS " + Events.SQL);
+    Outcome ours =
+        Query.sql(BENEATH.formatted(call))
+            .on(sessions)
+            .with("spark.mullion.strictFloat", true)
+            .with("spark.sql.ansi.enabled", false)
+            .assertSameAsStock();
+    assertThat(ours.plan().count(Plan.AGGREGATE)).isZero();
+    assertThat(
+            sessions
+                .mullion()
+                .sql("SELECT detail FROM mullion_decisions() WHERE outcome = 'declined'")
+                .first()
+                .getString(0))
+        .contains(reason);
+  }
+
+  /** Spark adds each task's values in order, and then the tasks' sums. */
+  @Tag("smoke")
+  @ParameterizedTest
+  @CsvSource({
+    "1, 'M, 1, -1, -5', true",
+    "2, 'M, -1, 1, -5', false",
+    "2, 'M, 0, 1, -5', false",
+    "2, '-M, 0, M, M', true",
+    "1, '-M, 0, M, M', false",
+    "2, 'M, 0, 1, 0', true"
+  })
+  void aSumOverflowsWhereSparksDoes(int tasks, String values, boolean overflows) {
+    Query.sql(
+            """
+            SELECT id DIV 10, max_by(id, id), sum(element_at(array(%s), int(id) + 1)) FROM range(0, 4, 1, %d) GROUP BY 1\
+            """
+                .formatted(values.replace("M", "9223372036854775807L"), tasks))
+        .with("spark.sql.ansi.enabled", true)
+        .aggregating()
+        .mayFail()
+        .assertSameAsStockInEveryMode()
+        .values()
+        .forEach(ours -> assertThat(ours.failed()).isEqualTo(overflows));
+  }
+
+  @Test
+  void aValueIsComputedOnlyOnTheChosenRow() {
+    Query.sql(
+            "SELECT id % 2, first(1 / (id - 5)), min_by(1 / (id - 6), id) FROM range(0, 10, 1, 1) GROUP BY 1")
+        .with("spark.sql.ansi.enabled", true)
+        .aggregating()
+        .assertSameAsStockInEveryMode();
+  }
+
+  @Test
+  void dropDuplicatesKeepsTheFirstRow() {
+    Query.of(session -> session.table("t").dropDuplicates("a", "b"))
+        .on(SESSIONS)
+        .aggregating()
+        .assertSameAsStockInEveryMode();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"7, 14, 14", "40000, 80000, 170000", "1000000, 600000, 600000"})
+  void rowsAreCombinedWhereThatPays(int groups, long least, long most) {
+    Outcome ours =
+        Query.sql(
+                "SELECT sum(hash(*)) FROM (SELECT pmod(hash(id), %d), max_by(id, hash(id)), count(*) FROM range(0, 600000, 1, 2) GROUP BY 1)"
+                    .formatted(groups))
+            .aggregating()
+            .assertSameAsStock();
+    assertThat(ours.plan().metric(Plan.COMBINE, "numOutputRows")).isBetween(least * 9 / 10, most);
+  }
+
+  @Test
+  void aFloatingSumHasTheSameBitsWhateverTheMemory() {
+    Query query =
+        Query.sql(
+            """
+            SELECT k, s, rank() OVER (ORDER BY s) FROM (
+              SELECT IF(id % 3 = 0, -1, pmod(hash(id), 30000)) AS k, sum(sin(id)) AS s FROM range(0, 400000, 1, 2) GROUP BY 1)\
+            """);
+    Outcome roomy = query.runMullion();
+    assertThat(roomy.plan().metric(Plan.AGGREGATE, "numOutputRows")).isGreaterThan(29_000);
+    assertThat(query.difference(roomy, query.despite(new Faults(1, 0)).runMullion())).isEmpty();
+  }
+
+  @Test
+  void aListFollowsTheWindowsOrder() {
+    Outcome ours =
+        Query.sql(
+                """
+                SELECT count(*), count_if(ranks = sequence(1, 100)) FROM (
+                  SELECT k, collect_list(r) AS ranks FROM (
+                    SELECT id % 1000 AS k, rank() OVER (PARTITION BY id % 1000 ORDER BY hash(id), id) AS r FROM range(100000))
+                  GROUP BY k)\
+                """)
+            .runMullion();
+    assertThat(ours.rows()).containsExactly(RowFactory.create(1000L, 1000L));
+    assertThat(ours.plan().count(Plan.AGGREGATE)).isOne();
+  }
+
+  @Test
+  void aListMayBeLargerThanASlicesResults() {
+    Query.sql(
+            """
+            SELECT k, size(l), hash(l) FROM (
+              SELECT id % 3 DIV 2 AS k, sort_array(collect_list(rpad(hash(id), 400, '.'))) AS l FROM range(0, 90000, 1, 2) GROUP BY 1)\
+            """)
+        .aggregating()
+        .assertSameAsStock();
+  }
+
+  @Test
+  void equalAggregatesShareTheirShuffle() {
+    Outcome ours =
+        Query.sql(
+                "WITH latest AS ("
+                    + ORDERED
+                    + ") SELECT * FROM latest UNION ALL SELECT * FROM latest")
+            .on(SESSIONS)
+            .under(Mode.AQE_OFF)
+            .aggregating()
+            .assertSameAsStock();
+    assertThat(ours.plan().count("ReusedExchange")).isOne();
+  }
+}
