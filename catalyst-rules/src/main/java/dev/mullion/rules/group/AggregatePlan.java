@@ -48,6 +48,21 @@ public record AggregatePlan(List<AggregateLevel> levels, List<NamedExpression> c
     return new Builder(aggregate, strictFloat).build();
   }
 
+  /** A field of a struct that is made only to be taken apart. */
+  public static Expression withoutStruct(Expression node) {
+    if (node instanceof GetStructField field && field.child() instanceof CreateNamedStruct struct) {
+      return struct.valExprs().apply(field.ordinal());
+    } else if (node instanceof GetStructField field
+        && field.child() instanceof If guard
+        && guard.trueValue() instanceof Literal literal
+        && literal.value() == null
+        && guard.falseValue() instanceof CreateNamedStruct struct) {
+      Expression value = struct.valExprs().apply(field.ordinal());
+      return new If(guard.predicate(), new Literal(null, value.dataType()), value);
+    }
+    return node;
+  }
+
   private static final class Builder {
     private final Aggregate aggregate;
     private final boolean strictFloat;
@@ -145,22 +160,6 @@ public record AggregatePlan(List<AggregateLevel> levels, List<NamedExpression> c
         return call.isDistinct() ? distinct(call) : plain(call);
       }
       return withoutStruct(node.mapChildren(this::rewrite));
-    }
-
-    /** A field of a struct that is made only to be taken apart. */
-    private static Expression withoutStruct(Expression node) {
-      if (node instanceof GetStructField field
-          && field.child() instanceof CreateNamedStruct struct) {
-        return struct.valExprs().apply(field.ordinal());
-      } else if (node instanceof GetStructField field
-          && field.child() instanceof If guard
-          && guard.trueValue() instanceof Literal literal
-          && literal.value() == null
-          && guard.falseValue() instanceof CreateNamedStruct struct) {
-        Expression value = struct.valExprs().apply(field.ordinal());
-        return new If(guard.predicate(), new Literal(null, value.dataType()), value);
-      }
-      return node;
     }
 
     private Expression plain(AggregateExpression call) {

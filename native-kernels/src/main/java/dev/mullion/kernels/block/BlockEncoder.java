@@ -5,6 +5,7 @@ import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes rows as a {@link Block}. Each column is its null flags, if it has nulls, and then its
@@ -26,12 +27,26 @@ public final class BlockEncoder {
 
   private final PackedWriter out = new PackedWriter();
 
-  private final Alphabet alphabet = new Alphabet();
+  private final @Nullable Alphabet alphabet;
   private long[] present = new long[0];
   private long[] derived = new long[0];
   private long[] lengths = new long[0];
   private int[] entries = new int[0];
   private int[] localCodes = new int[0];
+
+  /** For blocks that are shuffled. */
+  public BlockEncoder() {
+    this(new Alphabet());
+  }
+
+  private BlockEncoder(@Nullable Alphabet alphabet) {
+    this.alphabet = alphabet;
+  }
+
+  /** For blocks that stay in their task, where packing text would cost more than it saves. */
+  public static BlockEncoder forThisTask() {
+    return new BlockEncoder(null);
+  }
 
   long retainedBytes() {
     return out.data().length + 28L * present.length + 4L * localCodes.length;
@@ -179,6 +194,8 @@ public final class BlockEncoder {
       int skipped = Math.min(prefix, (int) lengths[e]);
       out.writeBytes(data, pool.offset(entries[e]) + skipped, (int) lengths[e] - skipped);
     }
-    alphabet.pack(out, start, distinct);
+    if (alphabet != null) {
+      alphabet.pack(out, start, distinct);
+    }
   }
 }

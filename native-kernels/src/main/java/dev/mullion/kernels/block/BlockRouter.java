@@ -17,12 +17,17 @@ public final class BlockRouter {
   public record Routed(int target, Block block) {}
 
   private final BatchBuffer rows;
-  private final BlockEncoder encoder = new BlockEncoder();
+  private final BlockEncoder encoder;
   private final BlockDecoder decoder = new BlockDecoder();
   private final int[] ends;
   private int[] targets = new int[0];
 
   public BlockRouter(List<ValueType> types, int targetCount) {
+    this(types, targetCount, new BlockEncoder());
+  }
+
+  public BlockRouter(List<ValueType> types, int targetCount, BlockEncoder encoder) {
+    this.encoder = encoder;
     rows = new BatchBuffer(types);
     ends = new int[targetCount];
   }

@@ -11,6 +11,8 @@ public interface BlockStore {
 
   /** Encodes and stores the rows {@code [from, to)}, in blocks of at most {@code blockRows}. */
   default List<StoredBlock> store(Batch batch, int from, int to, int blockRows) {
-    return new BlockEncoder().encode(batch, from, to, blockRows).stream().map(this::store).toList();
+    return BlockEncoder.forThisTask().encode(batch, from, to, blockRows).stream()
+        .map(this::store)
+        .toList();
   }
 }

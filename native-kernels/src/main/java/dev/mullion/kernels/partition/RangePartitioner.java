@@ -1,6 +1,7 @@
 package dev.mullion.kernels.partition;
 
 import dev.mullion.kernels.block.BlockDecoder;
+import dev.mullion.kernels.block.BlockEncoder;
 import dev.mullion.kernels.block.BlockRouter;
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BatchBuffer;
@@ -64,7 +65,8 @@ public final class RangePartitioner {
             maxGroupSamples);
     List<List<StoredBlock>> ranges =
         Stream.<List<StoredBlock>>generate(ArrayList::new).limit(bounds.rangeCount()).toList();
-    Source<BlockRouter.Routed> blocks = route(run, bounds, runRows, chunkRows, Arrivals.IN_ORDER);
+    Source<BlockRouter.Routed> blocks =
+        route(run, bounds, runRows, chunkRows, Arrivals.IN_ORDER, BlockEncoder.forThisTask());
     for (BlockRouter.Routed routed; (routed = blocks.next()) != null; ) {
       ranges.get(routed.target()).add(task.store(routed.block()));
     }
@@ -81,11 +83,16 @@ public final class RangePartitioner {
 
   /** Consumes {@code run}, and gives its rows as blocks of one range each. */
   Source<BlockRouter.Routed> route(
-      StoredRun run, RangeBounds bounds, int runRows, long chunkRows, Arrivals arrivals) {
+      StoredRun run,
+      RangeBounds bounds,
+      int runRows,
+      long chunkRows,
+      Arrivals arrivals,
+      BlockEncoder encoder) {
     Deque<StoredBlock> unread = new ArrayDeque<>(run.blocks());
 
     long chunkBytes = Math.min(MAX_CHUNK_BYTES, chunkRows * run.bytesPerRow());
-    BlockRouter router = new BlockRouter(types, bounds.rangeCount());
+    BlockRouter router = new BlockRouter(types, bounds.rangeCount(), encoder);
     return new Source<>() {
       private Source<BlockRouter.Routed> draining = () -> null;
       private long routedRows;

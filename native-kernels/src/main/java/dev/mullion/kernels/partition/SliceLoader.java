@@ -1,5 +1,6 @@
 package dev.mullion.kernels.partition;
 
+import dev.mullion.kernels.block.BlockEncoder;
 import dev.mullion.kernels.block.BlockRouter;
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BatchBuffer;
@@ -71,7 +72,8 @@ public final class SliceLoader {
   /** Consumes {@code run}, and gives its rows as blocks of one range each. */
   public Source<BlockRouter.Routed> route(StoredRun run, RangeBounds bounds, Arrivals arrivals) {
     int blockRows = budget.runRows(budget.capacity(run, 1));
-    return new RangePartitioner(spec, task).route(run, bounds, blockRows, 2L * blockRows, arrivals);
+    return new RangePartitioner(spec, task)
+        .route(run, bounds, blockRows, 2L * blockRows, arrivals, new BlockEncoder());
   }
 
   /** Whole groups. The batch lives until the next call. */

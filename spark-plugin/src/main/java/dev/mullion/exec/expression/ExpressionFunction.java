@@ -3,12 +3,15 @@ package dev.mullion.exec.expression;
 import dev.mullion.exec.rows.RowReader;
 import dev.mullion.exec.rows.RowWriter;
 import dev.mullion.exec.rows.Schema;
+import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BatchBuffer;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnFunction;
 import dev.mullion.kernels.column.LazyBatch;
 import dev.mullion.kernels.column.RowException;
+import dev.mullion.kernels.expression.DistinctRows;
+import dev.mullion.kernels.frame.NeedsGeneralPath;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.expression.VectorExpressionCompiler;
 import java.util.ArrayList;
@@ -18,8 +21,11 @@ import java.util.Map;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.CallMethodViaReflection;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.expressions.objects.InvokeLike;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +49,7 @@ final class ExpressionFunction implements ColumnFunction {
     this.inParts =
         new Evaluation(
             expression,
+            true,
             part ->
                 part.equals(expression)
                         || part instanceof Attribute
@@ -51,7 +58,7 @@ final class ExpressionFunction implements ColumnFunction {
                     : null);
     this.bySpark =
         new Evaluation(
-            expression, part -> part instanceof Attribute ? columnar.compile(part) : null);
+            expression, false, part -> part instanceof Attribute ? columnar.compile(part) : null);
   }
 
   @Override
@@ -79,16 +86,29 @@ final class ExpressionFunction implements ColumnFunction {
     return choice.evaluate(() -> inParts.run(rows, out), () -> bySpark.run(rows, out));
   }
 
+  private static boolean isUsersCode(Expression node) {
+    return node instanceof UserDefinedExpression
+        || node instanceof InvokeLike
+        || node instanceof CallMethodViaReflection;
+  }
+
   private final class Evaluation {
     private final List<ColumnFunction> parts = new ArrayList<>();
     private final Map<Expression, BoundReference> references = new LinkedHashMap<>();
     private final Expression rest;
     private final RowWriter writer;
+    private final @Nullable DistinctRows distinct;
     private @Nullable UnsafeProjection projection;
 
-    Evaluation(Expression expression, Function<Expression, @Nullable ColumnFunction> asPart) {
+    Evaluation(
+        Expression expression,
+        boolean maySkipRows,
+        Function<Expression, @Nullable ColumnFunction> asPart) {
       rest = withoutParts(expression, asPart);
       writer = new RowWriter(Schema.of(List.copyOf(references.values())));
+      boolean isPure =
+          expression.deterministic() && !expression.exists(ExpressionFunction::isUsersCode);
+      distinct = maySkipRows && isPure ? new DistinctRows() : null;
     }
 
     private Expression withoutParts(
@@ -109,7 +129,23 @@ final class ExpressionFunction implements ColumnFunction {
       if (rest instanceof BoundReference) {
         return parts.get(0).apply(rows);
       }
-      writer.bind(index -> parts.get(index).apply(rows), rows.size());
+      Batch arguments =
+          new Batch(rows.size(), parts.stream().map(part -> part.apply(rows)).toList());
+      Column shared = distinct == null ? null : distinct.apply(arguments, this::byRowOrGiveUp);
+      return shared != null ? shared : byRow(arguments, out);
+    }
+
+    /** An error must come with the results of the rows before it, in their own order. */
+    private Column byRowOrGiveUp(Batch arguments) {
+      try {
+        return byRow(arguments, new BatchBuffer(result.valueTypes()).limitBytes());
+      } catch (Exception e) {
+        throw new NeedsGeneralPath();
+      }
+    }
+
+    private Column byRow(Batch rows, BatchBuffer out) {
+      writer.bind(rows::column, rows.size());
       if (projection == null) {
         projection = UnsafeProjection.create(Scala.seq(List.of(rest)));
       }

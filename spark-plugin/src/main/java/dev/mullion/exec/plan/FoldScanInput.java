@@ -57,7 +57,7 @@ final class FoldScanInput {
         : null;
   }
 
-  private static boolean isPlain(Expression expression) {
+  static boolean isPlain(Expression expression) {
     return expression.deterministic()
         && !expression.exists(
             part -> part instanceof PlanExpression<?> || part instanceof CodegenFallback);
@@ -81,7 +81,7 @@ final class FoldScanInput {
    * The conjuncts, in an order that evaluates none on a row where Spark's filter would not. Null
    * where Spark's order cannot be told, or where a shared part might be evaluated ahead of a guard.
    */
-  private static @Nullable List<Expression> conditions(Expression condition) {
+  static @Nullable List<Expression> conditions(Expression condition) {
     List<Expression> nullChecks = new ArrayList<>();
     List<Expression> others = new ArrayList<>();
     for (Expression conjunct : conjuncts(condition).toList()) {

@@ -2,6 +2,7 @@ package dev.mullion.exec.scan;
 
 import dev.mullion.exec.compat.Lazy;
 import dev.mullion.exec.expression.ExpressionBinder;
+import dev.mullion.exec.expression.MullionProject;
 import dev.mullion.exec.node.Metrics;
 import dev.mullion.exec.node.UnaryPlan;
 import dev.mullion.exec.rows.BatchIterator;
@@ -14,7 +15,6 @@ import dev.mullion.rules.compat.Scala;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -70,8 +70,7 @@ public final class MullionColumns extends UnaryPlan {
 
   @Override
   public String argString(int maxFields) {
-    return columns.mkString("[", ", ", "]")
-        + (conditions.isEmpty() ? "" : conditions.mkString(" where ", " AND ", ""));
+    return MullionProject.describe(columns, conditions);
   }
 
   @Override
@@ -92,10 +91,7 @@ public final class MullionColumns extends UnaryPlan {
       return onRows().execute();
     }
     List<Attribute> scanned = Scala.list(child().output());
-    List<Expression> values =
-        columns().stream()
-            .map(column -> column instanceof Alias alias ? alias.child() : (Expression) column)
-            .toList();
+    List<Expression> values = MullionProject.values(columns);
     List<Expression> tests = Scala.list(conditions);
     SQLMetric outputRows = ownMetrics().get(OUTPUT_ROWS);
     SQLMetric fallbacks = ownMetrics().get(ExpressionBinder.FALLBACKS);
