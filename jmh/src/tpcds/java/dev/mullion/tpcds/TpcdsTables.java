@@ -20,14 +20,13 @@ import org.apache.spark.sql.SparkSession;
  * The tables that the window queries of TPC-DS read, as Parquet. The tests and the benchmark both
  * compile this class.
  *
- * @param salesPercent the share of scale 1's sales that is kept. Smaller scales lack stores that
- *     the queries name
+ * @param salesPercent the share of the sales that is kept. Scales below 1 lack stores that the
+ *     queries name
  */
-public record TpcdsTables(Path folder, int salesPercent) {
+public record TpcdsTables(Path folder, int scale, int salesPercent) {
   /** Sales are generated in date order, so they are sampled in this many stretches. */
   private static final int STRETCHES = 200;
 
-  private static final Session SCALE_1 = Session.getDefaultSession();
   private static final List<Table> TABLES =
       List.of(
           Table.DATE_DIM,
@@ -64,7 +63,8 @@ public record TpcdsTables(Path folder, int salesPercent) {
   /** A sales table's generator makes its returns table as well. */
   private void generate(Table table) throws IOException {
     boolean sampled = table.hasChild() && salesPercent < 100;
-    long count = SCALE_1.getScaling().getRowCount(table);
+    Session session = Session.getDefaultSession().withScale(scale);
+    long count = session.getScaling().getRowCount(table);
     long stride = sampled ? count / STRETCHES : count;
     Files.createDirectories(folder);
     try (Writer rows = Files.newBufferedWriter(path(table, ".csv"));
@@ -74,7 +74,7 @@ public record TpcdsTables(Path folder, int salesPercent) {
                 : Writer.nullWriter()) {
       for (long before = 0; before + stride <= count; before += stride) {
         long last = before + (sampled ? stride * salesPercent / 100 : stride);
-        for (List<List<String>> made : Results.constructResults(table, before + 1, last, SCALE_1)) {
+        for (List<List<String>> made : Results.constructResults(table, before + 1, last, session)) {
           rows.write(line(made.get(0)));
           if (made.size() > 1) {
             childRows.write(line(made.get(1)));

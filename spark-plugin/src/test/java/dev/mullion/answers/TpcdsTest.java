@@ -19,7 +19,7 @@ class TpcdsTest {
   @BeforeAll
   static void generate() {
     assumeTrue(Sessions.sparkAtLeast(4, 0), "the build unpacks Spark's test files on 4.x");
-    TpcdsTables tables = new TpcdsTables(Sessions.temporaryDirectory(), SALES_PERCENT);
+    TpcdsTables tables = new TpcdsTables(Sessions.temporaryDirectory(), 1, SALES_PERCENT);
     SESSIONS.onBoth(tables::register);
   }
 

@@ -10,6 +10,8 @@ public enum Engine {
   STOCK(Map.of()),
   SEGTREE(Map.of("spark.sql.window.segmentTree.enabled", "true")),
   MULLION(Map.of("spark.sql.extensions", "dev.mullion.MullionExtensions")),
+  /** Mullion from another jar, such as the last release. */
+  BASELINE(MULLION.settings),
   COMET(
       Map.of(
           "spark.plugins", "org.apache.spark.CometPlugin",
@@ -36,7 +38,7 @@ public enum Engine {
     return switch (this) {
       case SEGTREE -> sparkVersion.compareTo("4.3") >= 0;
       case COMET -> sparkVersion.startsWith("4.1.");
-      case STOCK, MULLION, DUCKDB, SCAN -> true;
+      case STOCK, MULLION, BASELINE, DUCKDB, SCAN -> true;
     };
   }
 

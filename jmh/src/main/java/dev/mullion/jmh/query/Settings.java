@@ -34,6 +34,10 @@ final class Settings {
       parser.accepts("jvm", "a flag for each forked JVM, as --jvm=-Xlog:gc").withRequiredArg();
   final OptionSpec<String> profiler =
       parser.accepts("prof", "a JMH profiler, such as jfr or stack").withRequiredArg();
+  final OptionSpec<String> baseline =
+      parser
+          .accepts("baseline", "another jar of Mullion, to time beside this one; needs forks")
+          .withRequiredArg();
   final OptionSpec<Void> unchecked =
       parser.accepts(
           "unchecked", "skip the run that checks the answer; with --warm 0 a fork is cold");
@@ -79,7 +83,13 @@ final class Settings {
   /** In the order of {@link Engine}, since stock's answer must come first. */
   List<Engine> engines(String sparkVersion) {
     List<Engine> usable =
-        Arrays.stream(Engine.values()).filter(e -> e.runsOn(sparkVersion)).toList();
+        Arrays.stream(Engine.values())
+            .filter(e -> e.runsOn(sparkVersion) && (e != Engine.BASELINE || given.has(baseline)))
+            .toList();
+    if (given.has(baseline) && given.valueOf(forks) == 0) {
+      throw new IllegalArgumentException(
+          "--baseline needs a JVM of its own, so --forks cannot be 0");
+    }
     if (given.valueOf(engines).equals("all")) {
       return usable;
     }
@@ -89,7 +99,9 @@ final class Settings {
       throw new IllegalArgumentException(
           "--engines takes " + known + " on Spark " + sparkVersion + ", not " + names);
     }
-    return usable.stream().filter(engine -> names.contains(engine.label())).toList();
+    return usable.stream()
+        .filter(engine -> engine == Engine.BASELINE || names.contains(engine.label()))
+        .toList();
   }
 
   private OptionSpec<String> text(String name, String description, String fallback) {

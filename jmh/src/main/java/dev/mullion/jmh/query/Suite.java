@@ -1,5 +1,6 @@
 package dev.mullion.jmh.query;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +22,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** Times each query on each engine in turn, so that a query's ratios come from adjacent runs. */
 public final class Suite {
   private static final String SPARK = org.apache.spark.package$.MODULE$.SPARK_VERSION();
+
+  private static final String CLASS_PATH = "java.class.path";
 
   private final Settings settings;
   private final OptionSet given;
@@ -104,6 +107,12 @@ public final class Suite {
   private double measure(SqlFile query, Engine engine) throws IOException {
     String subject = query.name() + " on " + engine.label();
     Files.createDirectories(scratch);
+    // JMH gives a fork the class path that this property names.
+    String classPath = System.getProperty(CLASS_PATH);
+    if (engine == Engine.BASELINE) {
+      System.setProperty(
+          CLASS_PATH, given.valueOf(settings.baseline) + File.pathSeparator + classPath);
+    }
     try {
       double seconds =
           new Runner(options(query, engine).build()).runSingle().getPrimaryResult().getScore();
@@ -117,6 +126,7 @@ public final class Suite {
       failed |= (engine == Engine.STOCK && !timedOut) || engine == Engine.MULLION;
       return Double.NaN;
     } finally {
+      System.setProperty(CLASS_PATH, classPath);
       // With no fork, a failed run has left its session open.
       SparkSession.getDefaultSession().toList().foreach(Suite::stop);
       FileUtils.deleteDirectory(scratch.toFile());

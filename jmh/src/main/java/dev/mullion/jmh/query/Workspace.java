@@ -18,6 +18,7 @@ import org.apache.spark.sql.types.StructType;
  */
 record Workspace(Path home, long rows, long seed) {
   static final String TPCDS = "tpcds";
+  private static final long STORE_SALES_PER_SCALE = 2_880_000;
 
   SqlFile read(Path query) {
     return SqlFile.read(query, rows, seed);
@@ -33,7 +34,9 @@ record Workspace(Path home, long rows, long seed) {
   /** Makes a view of each table that the query reads, first generating those not yet on disk. */
   void register(SparkSession spark, SqlFile reader) {
     if (reader.path().resolveSibling("").endsWith(TPCDS)) {
-      new TpcdsTables(home.resolve("target/data/" + TPCDS), 100).register(spark);
+      int scale = (int) Math.max(1, rows / STORE_SALES_PER_SCALE);
+      new TpcdsTables(home.resolve("target/data/" + TPCDS + "-" + scale), scale, 100)
+          .register(spark);
       return;
     }
     for (SqlFile table : tablesOf(reader)) {
