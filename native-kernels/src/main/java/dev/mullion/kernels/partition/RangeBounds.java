@@ -8,6 +8,7 @@ import dev.mullion.kernels.sort.SortKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 
 /**
  * Where to cut rows into ranges of about equal size, chosen from a sample as in sample sort. A cut
@@ -36,9 +37,18 @@ public final class RangeBounds {
    * @param maxGroupSamples a group with more sampled rows than this is cut
    */
   public RangeBounds(Batch sample, GroupingSpec spec, int stride, long maxGroupSamples) {
-    spec.cutKeys().forEach(key -> keys.add(key.on(keys.size())));
+    this(sample, spec.groupKeys(), spec.orderKeys(), stride, maxGroupSamples);
+  }
+
+  RangeBounds(
+      Batch sample,
+      List<SortKey> byGroup,
+      List<SortKey> byOrder,
+      int stride,
+      long maxGroupSamples) {
+    Stream.concat(byGroup.stream(), byOrder.stream()).forEach(key -> keys.add(key.on(keys.size())));
     keys.add(SortKey.ascending(keys.size()));
-    groupKeys = spec.groupKeys().size();
+    groupKeys = byGroup.size();
     RowOrder sorted = sorter.refine(RowOrder.arrival(sample.size()), 1, sample, keys);
     sampleHasTies = sorted.hasTies(depth(Boundary.KEY));
     choose(sorted, 0, sample.size(), Boundary.GROUP, stride, maxGroupSamples);

@@ -41,7 +41,9 @@ public final class Injections {
 
   private static SparkPlan prepare(SparkPlan plan, boolean adaptive) {
     return AllowSkewSplit.allowWhereUnseen(
-        UseWindowOrdering.deliverWhereUsed(ReplaceExchanges.swap(plan)), adaptive);
+        UseWindowOrdering.deliverWhereUsed(
+            ShuffleOnceForOrderBy.wherePossible(ReplaceExchanges.swap(plan))),
+        adaptive);
   }
 
   private static Rule<SparkPlan> rule(UnaryOperator<SparkPlan> rewrite) {

@@ -16,12 +16,14 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.jspecify.annotations.Nullable;
 import scala.Product2;
 
 /** The map side of the exchange. */
 record MapTask(
     List<Attribute> columns,
     Partitioning partitioning,
+    @Nullable RangePlacement ranges,
     boolean checksums,
     Settings settings,
     Metrics metrics,
@@ -32,12 +34,13 @@ record MapTask(
       scala.collection.Iterator<InternalRow> rows) {
     Schema schema = Schema.of(columns);
     Source<? extends LazyBatch> input = BatchIterator.batches(rows, schema);
+    ExpressionBinder binder = new ExpressionBinder(columns);
     BlockWriter writer =
         new BlockWriter(
             input,
             schema,
             partitioning.numPartitions(),
-            Placement.of(partitioning, new ExpressionBinder(columns)),
+            ranges != null ? ranges.bind(binder) : Placement.of(partitioning, binder),
             batch -> observe(input, batch, schema),
             settings);
     SQLMetric blocks = metrics.get(MullionExchange.BLOCKS);

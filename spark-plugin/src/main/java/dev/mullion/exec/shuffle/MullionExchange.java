@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.ShuffledRowRDD;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -33,7 +34,7 @@ import scala.concurrent.Future;
 import scala.concurrent.Future$;
 import scala.math.BigInt;
 
-/** A hash or single-partition shuffle of encoded column blocks. */
+/** A hash, range or single-partition shuffle of encoded column blocks. */
 public final class MullionExchange extends ShuffleExchangeBase implements MullionPlan {
   static final String ROWS = "numRows";
   static final String BLOCKS = "numBlocks";
@@ -175,6 +176,9 @@ public final class MullionExchange extends ShuffleExchangeBase implements Mullio
           new MapTask(
               Scala.list(output()),
               outputPartitioning,
+              outputPartitioning instanceof RangePartitioning ranges
+                  ? RangePlacement.sample(ranges, Scala.list(output()), input())
+                  : null,
               BlockChecksum.isUsed(conf()),
               Settings.of(conf()),
               own,

@@ -7,11 +7,14 @@ import dev.mullion.rules.compat.Scala;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.execution.CoalescedPartitionSpec;
 import org.apache.spark.sql.execution.PartialReducerPartitionSpec;
 import org.apache.spark.sql.execution.ShufflePartitionSpec;
@@ -26,13 +29,15 @@ import scala.Option;
 /**
  * The reducers of a finished exchange that are worth splitting, and how to read them and the rest.
  *
- * @param even what the other reducers are read as
+ * @param before what the other reducers are read as, of those that must come before the hot ones
+ * @param after the rest of them
  * @param hot the hot reducers, each in stretches of map tasks, in arrival order
  * @param ranges how many ranges to aim for
  */
 public record Skew(
     MullionExchange exchange,
-    List<ShufflePartitionSpec> even,
+    List<ShufflePartitionSpec> before,
+    List<ShufflePartitionSpec> after,
     List<ShufflePartitionSpec> hot,
     long hotRows,
     int ranges) {
@@ -110,7 +115,15 @@ public record Skew(
         Math.max(share * exchange.rowCount(), (double) MIN_SLICES * settings.sliceRows());
     Map<Integer, Long> rows = exchange.heavyReducers().value();
     rows.values().removeIf(reducerRows -> reducerRows <= minRows);
-    List<Integer> reducers = List.copyOf(rows.keySet());
+    List<Integer> heavy = List.copyOf(rows.keySet());
+    // Ranges of keys stay in order only if all from the first hot one to the last are split
+    // together.
+    boolean ordered =
+        exchange.outputPartitioning() instanceof RangePartitioning && !heavy.isEmpty();
+    List<Integer> reducers =
+        ordered
+            ? IntStream.rangeClosed(heavy.get(0), heavy.get(heavy.size() - 1)).boxed().toList()
+            : heavy;
     List<ShufflePartitionSpec> specs =
         input instanceof AQEShuffleReadExec read
             ? Scala.list(read.partitionSpecs())
@@ -124,9 +137,16 @@ public record Skew(
             Math.min(
                 Math.min(MAX_RANGES, (long) RANGES_PER_SLOT * slots),
                 Math.max(2, hotRows / settings.sliceRows()));
+    Map<Boolean, List<ShufflePartitionSpec>> comesFirst =
+        without(specs, reducers).stream()
+            .collect(
+                Collectors.partitioningBy(spec ->
+                    ordered
+                        && ((CoalescedPartitionSpec) spec).startReducerIndex() < reducers.get(0)));
     return new Skew(
         exchange,
-        without(specs, reducers),
+        Objects.requireNonNull(comesFirst.get(true)),
+        Objects.requireNonNull(comesFirst.get(false)),
         byMappers(reducers, exchange.numMappers(), ranges),
         hotRows,
         ranges);

@@ -1,6 +1,7 @@
 package dev.mullion.exec.split;
 
 import dev.mullion.exec.expression.ExpressionBinder;
+import dev.mullion.exec.task.Tasks;
 import dev.mullion.exec.window.task.WindowMetrics;
 import dev.mullion.exec.window.task.WindowSpec;
 import dev.mullion.exec.window.task.WindowTask;
@@ -18,6 +19,7 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.rdd.UnionRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.ShuffledRowRDD;
 
 /**
@@ -68,12 +70,16 @@ public final class SplitJobs {
       rows = split(rows, stage);
     }
     WindowMetrics.reportSplit(spec.metrics(), keysSplit, ranges, largestRange);
-    return skew.even().isEmpty()
+    List<RDD<InternalRow>> parts = new ArrayList<>(unsplit(skew.before()));
+    parts.add(rows);
+    parts.addAll(unsplit(skew.after()));
+    return parts.size() == 1
         ? rows
-        : new UnionRDD<>(
-            context,
-            Scala.seq(List.of(rows, WindowTask.over(skew.read(skew.even()), spec))),
-            Scala.tag(InternalRow.class));
+        : new UnionRDD<>(context, Scala.seq(parts), Scala.tag(InternalRow.class));
+  }
+
+  private List<RDD<InternalRow>> unsplit(List<ShufflePartitionSpec> reducers) {
+    return reducers.isEmpty() ? List.of() : List.of(WindowTask.over(skew.read(reducers), spec));
   }
 
   private void checkWindows() throws CannotSplit {
@@ -148,7 +154,7 @@ public final class SplitJobs {
   private <T> List<T> collect(RDD<byte[]> reports, Class<T> type) throws CannotSplit {
     List<T> values = new ArrayList<>();
     for (byte[] report : (byte[][]) reports.collect()) {
-      Object value = SplitTasks.fromBytes(report);
+      Object value = Tasks.fromBytes(report);
       if (value == SplitTasks.Failed.TASK) {
         throw new CannotSplit("a value fails to compute, or a summary of its rows is too large");
       } else if (value != null) {
@@ -159,6 +165,6 @@ public final class SplitJobs {
   }
 
   private Broadcast<byte[]> share(Object value) {
-    return context.broadcast(SplitTasks.toBytes(value), Scala.tag(byte[].class));
+    return context.broadcast(Tasks.toBytes(value), Scala.tag(byte[].class));
   }
 }

@@ -18,12 +18,10 @@ import dev.mullion.kernels.split.SkewSplit;
 import dev.mullion.kernels.window.WindowProgram;
 import dev.mullion.rules.compat.Scala;
 import java.io.Serializable;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.apache.spark.Partition;
-import org.apache.spark.SparkEnv;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.TaskContext;
 import org.apache.spark.broadcast.Broadcast;
@@ -50,26 +48,9 @@ record SplitTasks(WindowSpec spec, int stage, boolean repeatsOrder, int wantedRa
     TASK
   }
 
-  /** Samples and summaries travel as bytes, so that they need no Kryo registration. */
-  static byte[] toBytes(@Nullable Object value) {
-    return org.apache.spark.network.util.JavaUtils.bufferToArray(
-        SparkEnv.get().closureSerializer().newInstance().serialize(value, Scala.tag(Object.class)));
-  }
-
-  @SuppressWarnings("TypeParameterUnusedInFormals")
-  static <T> T fromBytes(byte[] bytes) {
-    return SparkEnv.get()
-        .closureSerializer()
-        .newInstance()
-        .<T>deserialize(
-            ByteBuffer.wrap(bytes),
-            org.apache.spark.util.Utils.getContextOrSparkClassLoader(),
-            Scala.tag(Object.class));
-  }
-
   private SkewSplit split(WindowProgram program, Broadcast<byte[]> samples) {
     return new SkewSplit(
-        program, fromBytes(samples.value()), wantedRanges, spec.settings().sliceRows());
+        program, Tasks.fromBytes(samples.value()), wantedRanges, spec.settings().sliceRows());
   }
 
   private SkewSplit.Origin origin() {
@@ -103,9 +84,9 @@ record SplitTasks(WindowSpec spec, int stage, boolean repeatsOrder, int wantedRa
       }
       result = Failed.TASK;
     }
-    byte[] bytes = toBytes(result);
+    byte[] bytes = Tasks.toBytes(result);
     return Scala.seq(
-            List.of(bytes.length > MAX_REPORT_BYTES / tasks ? toBytes(Failed.TASK) : bytes))
+            List.of(bytes.length > MAX_REPORT_BYTES / tasks ? Tasks.toBytes(Failed.TASK) : bytes))
         .iterator();
   }
 
@@ -180,7 +161,7 @@ record SplitTasks(WindowSpec spec, int stage, boolean repeatsOrder, int wantedRa
                         split(host.compile().stageAlone(stage), samples)
                             .evaluator(
                                 own,
-                                fromBytes(summaries.value()),
+                                Tasks.fromBytes(summaries.value()),
                                 range ->
                                     readRange(
                                         ranges.compute(

@@ -3,9 +3,12 @@ package dev.mullion.exec.task;
 import dev.mullion.kernels.column.RowException;
 import dev.mullion.rules.compat.Scala;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.SparkException;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
+import org.jspecify.annotations.Nullable;
 
 /** Running Java code on the partitions of an RDD. */
 public final class Tasks {
@@ -19,6 +22,25 @@ public final class Tasks {
   public static <A, B> RDD<B> map(RDD<A> input, Class<?> itemType, Work<A, B> work) {
     Scala.Fn<scala.collection.Iterator<A>, scala.collection.Iterator<B>> function = work::run;
     return input.mapPartitionsInternal(function, false, Scala.tag(itemType));
+  }
+
+  /**
+   * For values that travel between tasks and the driver: as bytes, they need no Kryo registration.
+   */
+  public static byte[] toBytes(@Nullable Object value) {
+    return org.apache.spark.network.util.JavaUtils.bufferToArray(
+        SparkEnv.get().closureSerializer().newInstance().serialize(value, Scala.tag(Object.class)));
+  }
+
+  @SuppressWarnings("TypeParameterUnusedInFormals")
+  public static <T> T fromBytes(byte[] bytes) {
+    return SparkEnv.get()
+        .closureSerializer()
+        .newInstance()
+        .<T>deserialize(
+            ByteBuffer.wrap(bytes),
+            org.apache.spark.util.Utils.getContextOrSparkClassLoader(),
+            Scala.tag(Object.class));
   }
 
   /** Waits for a job, and throws its error as it is. */

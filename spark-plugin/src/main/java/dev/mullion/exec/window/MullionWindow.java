@@ -73,7 +73,9 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
     /** The same, with each task's keys ascending. */
     KEYS_ASCEND,
     /** A hot key's rows may come from several tasks. */
-    MAY_SPLIT
+    MAY_SPLIT,
+    /** Keys ascend from each task to the next, as after an ORDER BY, which may divide a key too. */
+    SORTED
   }
 
   /** For Spark's copies; {@link #of} is the way to make one. */
@@ -122,7 +124,15 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
 
   /** Whether each task's keys leave in ascending order however many rows it has. */
   public boolean keysAscend() {
-    return delivery == Delivery.KEYS_ASCEND || isGlobal();
+    return delivery == Delivery.KEYS_ASCEND || delivery == Delivery.SORTED || isGlobal();
+  }
+
+  private boolean maySplit() {
+    return delivery == Delivery.MAY_SPLIT || delivery == Delivery.SORTED;
+  }
+
+  public List<SortOrder> ascendingGroupKeys() {
+    return ascending(Scala.list(groupKeys)).toList();
   }
 
   @Override
@@ -140,8 +150,7 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
   /** Whether the groups of {@code input} arrive in the order in which they would leave. */
   public boolean canStream(SparkPlan input) {
     return !isGlobal()
-        && SortOrder.orderingSatisfies(
-            input.outputOrdering(), Scala.seq(ascending(Scala.list(groupKeys)).toList()))
+        && SortOrder.orderingSatisfies(input.outputOrdering(), Scala.seq(ascendingGroupKeys()))
         && windows().groupKeysLead();
   }
 
@@ -152,9 +161,7 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
 
   /** The keys whose equal values leave together; none if a key may be split or sorted apart. */
   public List<Expression> adjacentKeys() {
-    return delivery != Delivery.MAY_SPLIT && windows().groupKeysLead()
-        ? Scala.list(groupKeys)
-        : List.of();
+    return !maySplit() && windows().groupKeysLead() ? Scala.list(groupKeys) : List.of();
   }
 
   public boolean isGlobal() {
@@ -200,7 +207,7 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
 
   @Override
   public Partitioning outputPartitioning() {
-    return delivery == Delivery.MAY_SPLIT ? new UnknownPartitioning(0) : super.outputPartitioning();
+    return maySplit() ? new UnknownPartitioning(0) : super.outputPartitioning();
   }
 
   @Override
@@ -310,7 +317,11 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
     }
     if (delivery != Delivery.BY_PARTITION) {
       text.add(
-          delivery == Delivery.MAY_SPLIT ? "may split" : streams() ? "streamed" : "keys ascend");
+          switch (delivery) {
+            case MAY_SPLIT -> "may split";
+            case SORTED -> "sorted";
+            default -> streams() ? "streamed" : "keys ascend";
+          });
     }
     if (rowLimit != NO_LIMIT) {
       text.add("first " + rowLimit + " rows");
@@ -364,6 +375,7 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
             Scala.orNull(topK),
             keysAscend(),
             streams(),
+            delivery == Delivery.SORTED,
             rowLimit,
             Settings.of(conf()),
             new SessionSettings(conf()),
@@ -397,7 +409,7 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
   /** Null unless the window has hot keys and can split them. */
   private @Nullable RDD<InternalRow> split(WindowSpec spec) {
     Skew skew = delivery == Delivery.MAY_SPLIT || mapStageHasRun() ? skew() : null;
-    if (skew != null && delivery != Delivery.MAY_SPLIT) {
+    if (skew != null && !maySplit()) {
       Decisions.notSplit(
           describeWindows(),
           hasTopK()

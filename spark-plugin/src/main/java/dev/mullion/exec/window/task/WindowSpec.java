@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * What a window's tasks are sent.
  *
  * @param streams whether the group keys of the input ascend already
+ * @param reducersAscend whether each reducer has a range of the keys
  */
 public record WindowSpec(
     List<Attribute> input,
@@ -37,6 +38,7 @@ public record WindowSpec(
     @Nullable TopK topK,
     boolean keysAscend,
     boolean streams,
+    boolean reducersAscend,
     long rowLimit,
     Settings settings,
     SessionSettings session,

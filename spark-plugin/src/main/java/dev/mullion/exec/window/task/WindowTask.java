@@ -77,7 +77,7 @@ public final class WindowTask implements Source<Batch> {
     boolean ascending = spec.keysAscend() || input.rows() <= (long) SMALL_TASK_SLICES * sliceRows;
     return WindowEvaluator.of(
         ascending ? host.compile() : host.compile().withoutOutputOrder(),
-        ascending ? List.of(input.whole()) : input.runs(sliceRows / 2),
+        ascending && !spec.reducersAscend() ? List.of(input.whole()) : input.runs(sliceRows / 2),
         host.environment());
   }
 
