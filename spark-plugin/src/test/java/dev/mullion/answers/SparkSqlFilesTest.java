@@ -138,8 +138,7 @@ class SparkSqlFilesTest {
       onOurs += ours.executed() != null && ours.plan().count(Plan.AGGREGATE) > 0 ? 1 : 0;
     }
     assertThat(faults).isEmpty();
-    // listagg itself stays with Spark.
-    assertThat(onOurs).isGreaterThanOrEqualTo(file.equals("listagg.sql") ? 0 : 3);
+    assertThat(onOurs).isGreaterThanOrEqualTo(3);
   }
 
   private static List<String> statements(String file) {

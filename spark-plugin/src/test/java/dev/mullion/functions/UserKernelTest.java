@@ -115,6 +115,24 @@ public class UserKernelTest {
     return query.on(sessions).with(SETTING, "join_if=" + PREFIX + className);
   }
 
+  @Tag("smoke")
+  @ParameterizedTest
+  @CsvSource({"GROUP BY id % 300, true", "GROUP BY id % 300, false", "'', true"})
+  void aKernelAggregatesGroups(String groups, boolean enabled) {
+    String sql = "SELECT length(%s), max(id) FROM range(0, 2000, 1, 3) %s";
+    Outcome expected =
+        Query.sql(
+                sql.formatted(
+                    "concat_ws('', collect_list(IF(id % 7 > 0, string(id), '')))", groups))
+            .runStock();
+    Outcome ours =
+        withKernel(Query.sql(sql.formatted("join_if(string(id), id % 7 > 0)", groups)), "JoinIf")
+            .with("spark.mullion.enabled", enabled)
+            .runMullion();
+    assertThat(ours.error()).isNull();
+    assertThat(ours.rows()).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected.rows());
+  }
+
   private void assertOnEveryPath(Query query, Query reference) {
     Outcome expected = reference.runStock();
     for (Mode mode : Mode.values()) {
@@ -185,7 +203,6 @@ public class UserKernelTest {
           JoinIf  | join_if(1, true) OVER ()   | takes (STRING, BOOLEAN), not (INT, BOOLEAN)
           JoinIf  | join_if('a') OVER ()       | takes (STRING, BOOLEAN), not (STRING)
           JoinIf  | join_if('a', b => true) OVER () | by position, not by name
-          JoinIf  | join_if('a', true)         | needs an OVER clause
           """)
   void aBadCallIsRefusedByName(String className, String call, String message) {
     Query query = withKernel(Query.sql("SELECT " + call + " FROM range(2)"), className);

@@ -4,6 +4,7 @@ import dev.mullion.generator.Case.Step;
 import dev.mullion.generator.Scope.Term;
 import dev.mullion.testing.SampleType;
 import dev.mullion.testing.SampleType.Family;
+import dev.mullion.testing.Sessions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -228,6 +229,13 @@ final class AggregateCases {
             + " AS y))"
             + direction
             + ").y",
+        Sessions.sparkAtLeast(4, 0)
+            ? "listagg(nullif(string(id %% 7), '3')%s) WITHIN GROUP (ORDER BY %s%s)"
+                .formatted(
+                    dice.of("", ", ', '"),
+                    plain().sql(),
+                    dice.of("", " DESC", " NULLS LAST, id DESC"))
+            : "last(id)",
         place == Place.ALONE ? "first(id)" : "collect_list(" + value + ")");
   }
 

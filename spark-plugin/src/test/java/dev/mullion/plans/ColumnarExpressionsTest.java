@@ -38,12 +38,14 @@ class ColumnarExpressionsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "INT | a / nullif(b, 0)",
+        "INT | a / nullif(b, 0); bigint(a) * 3",
         "LONG | double(a)",
         "DOUBLE | a + b; a - b; a * b; 2 * a / nullif(b, 0)",
         "FLOAT | double(a) * 0.5D",
-        "MONEY | a + b; a - b; double(a); CAST(a AS DECIMAL(22, 2))",
-        "DATE | datediff(a, b); datediff(a, DATE '2020-01-01')",
+        "MONEY | a + b; a - b; a * 3; double(a); CAST(a AS DECIMAL(22, 2))",
+        "DATE | datediff(a, b); datediff(a, DATE '2020-01-01'); date_sub(a, 3)",
+        "DATE | year(a); month(a); day(a); trunc(a, 'MM'); trunc(a, 'WEEK'); trunc(a, 'YEAR')",
+        "TIMESTAMP | year(a)",
         "TIMESTAMP | a - b; date(a); datediff(a, b); bigint(a); unix_seconds(a); unix_timestamp(a)",
         "TIMESTAMP_NTZ | a - b; date(a)"
       })
@@ -55,7 +57,7 @@ class ColumnarExpressionsTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {"FLOAT | a - b", "LONG_DECIMAL | a - b; double(a)", "TIMESTAMP | year(a)"})
+      value = {"FLOAT | a - b", "LONG_DECIMAL | a - b; double(a)", "TIMESTAMP | hour(a)"})
   void whatHasNoLoopIsCountedAsSparks(SampleType type, String expressions) {
     assertThat(assertSameValues(pairs(type, "true"), expressions)).isPositive();
   }
@@ -69,6 +71,8 @@ class ColumnarExpressionsTest {
         "INT | a + b | try_add(a, b) IS NULL AND b IS NOT NULL",
         "INT | a - b | try_subtract(a, b) IS NULL AND b IS NOT NULL",
         "INT | 5 - a | try_subtract(5, a) IS NULL",
+        "INT | a * b | try_multiply(a, b) IS NULL AND b IS NOT NULL",
+        "LONG | a * b | try_multiply(a, b) IS NULL AND b IS NOT NULL",
         "LONG | a + b | try_add(a, b) IS NULL AND b IS NOT NULL",
         "LONG | a - b | try_subtract(a, b) IS NULL AND b IS NOT NULL",
         "LONG | a - 7 | try_subtract(a, 7) IS NULL",

@@ -38,13 +38,16 @@ public final class AcceptMoreWindows extends Rule<LogicalPlan> {
       return node.mapExpressions(column ->
           Scala.transformUp(column, e -> e instanceof WindowExpression call ? accept(call) : e));
     } else if (node instanceof Aggregate && node.resolved()) {
-      for (Expression column : Scala.<Expression>list(node.expressions())) {
-        if (Scala.orNull(column.find(e -> e instanceof FrameCall)) instanceof FrameCall call) {
-          throw call.needsOver();
-        }
-      }
+      return node.mapExpressions(column -> Scala.transformUp(column, AcceptMoreWindows::inGroup));
     }
     return node;
+  }
+
+  /** A frame's call cannot merge, as a GROUP BY needs it to. */
+  private static Expression inGroup(Expression node) {
+    return node instanceof FrameCall call && call.aggregation() instanceof KernelAggregation kernel
+        ? new GroupCall(call.children(), kernel, 0, 0)
+        : node;
   }
 
   private static Expression accept(WindowExpression call) {

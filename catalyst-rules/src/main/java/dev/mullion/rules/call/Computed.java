@@ -33,11 +33,16 @@ public final class Computed extends Expression implements CodegenFallback, CaseC
 
   @Override
   public @Nullable Object eval(InternalRow row) {
+    return formula.apply(evaluate(inputs, row));
+  }
+
+  static @Nullable Object[] evaluate(
+      scala.collection.immutable.List<Expression> inputs, InternalRow row) {
     @Nullable Object[] values = new Object[inputs.length()];
     for (int i = 0; i < values.length; i++) {
       values[i] = inputs.apply(i).eval(row);
     }
-    return formula.apply(values);
+    return values;
   }
 
   @Override

@@ -30,11 +30,7 @@ public final class FrameCall extends DeclarativeAggregate implements OwnCall {
 
   @Override
   public scala.collection.immutable.List<Expression> mergeExpressions() {
-    throw needsOver();
-  }
-
-  RuntimeException needsOver() {
-    return Refusal.ofMissingOver(prettyName());
+    throw Refusal.ofMissingOver(prettyName());
   }
 
   @Override

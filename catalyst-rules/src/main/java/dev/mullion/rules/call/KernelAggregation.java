@@ -4,6 +4,7 @@ import dev.mullion.kernels.api.SqlType;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.function.Boxed;
 import dev.mullion.kernels.function.NamedKernel;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
@@ -41,26 +42,45 @@ public record KernelAggregation(NamedKernel kernel) implements Aggregation {
   }
 
   @Override
-  public Accumulator start() {
-    List<ValueType> types = kernel.argumentTypes();
-    SqlType resultType = kernel.signature().result();
-    Boxed.Run<?> run =
-        kernel.call(() -> new Boxed.Run<>(kernel.kernel(), types, kernel.resultType()));
-    return new Accumulator() {
-      @Override
-      public void add(@Nullable Object[] arguments) {
-        // Constants that only configured the kernel may follow its arguments.
-        List<@Nullable Object> values =
-            Arrays.stream(arguments, 0, types.size()).map(KernelAggregation::toKernel).toList();
-        kernel.call(() -> run.add(values));
-      }
+  public Running start() {
+    return new Running(kernel);
+  }
 
-      @Override
-      public @Nullable Object result() {
-        Object result = kernel.call(run::result);
-        return result == null ? null : toSpark(result, resultType);
-      }
-    };
+  /** The kernel and one state. */
+  public static final class Running implements Accumulator {
+    private final NamedKernel kernel;
+    private final int arity;
+    private final Boxed.Run<?> run;
+
+    Running(NamedKernel kernel) {
+      List<ValueType> types = kernel.argumentTypes();
+      this.kernel = kernel;
+      this.arity = types.size();
+      this.run = kernel.call(() -> new Boxed.Run<>(kernel.kernel(), types, kernel.resultType()));
+    }
+
+    @Override
+    public void add(@Nullable Object[] arguments) {
+      // Constants that only configured the kernel may follow its arguments.
+      List<@Nullable Object> values =
+          Arrays.stream(arguments, 0, arity).map(KernelAggregation::toKernel).toList();
+      kernel.call(() -> run.add(values));
+    }
+
+    Serializable state() {
+      return run.state();
+    }
+
+    Running merge(Serializable state) {
+      kernel.call(() -> run.merge(state));
+      return this;
+    }
+
+    @Override
+    public @Nullable Object result() {
+      Object result = kernel.call(run::result);
+      return result == null ? null : toSpark(result, kernel.signature().result());
+    }
   }
 
   private static @Nullable Object toKernel(@Nullable Object value) {

@@ -23,6 +23,7 @@ import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
@@ -177,7 +178,9 @@ public record AggregatePlan(List<AggregateLevel> levels, List<NamedExpression> c
       Expression filter = Scala.orNull(call.filter());
       return Scala.<Expression>list(call.aggregateFunction().children()).stream()
           .map(value ->
-              filter == null ? value : new If(filter, value, new Literal(null, value.dataType())))
+              filter == null || value instanceof SortOrder
+                  ? value
+                  : new If(filter, value, new Literal(null, value.dataType())))
           .toList();
     }
 

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.ArraySort;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortArray;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
@@ -100,6 +101,9 @@ public final class AggregateScope {
       AggregateFunction function = call.aggregateFunction();
       // Spark writes several DISTINCT aggregates as filtered firsts.
       return function instanceof MaxMinBy
+          || function.getClass().getSimpleName().equals("MaxMinByK")
+          || (Selections.isListagg(function)
+              && function.children().exists(SortOrder.class::isInstance))
           || ((function instanceof First || function instanceof Last) && call.filter().isEmpty())
           || ((function instanceof Max || function instanceof Min)
               && function.dataType() instanceof StructType);

@@ -8,17 +8,23 @@ import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.kernel.HolisticKernels;
 import dev.mullion.rules.type.StorageType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.apache.spark.sql.catalyst.expressions.ArrayJoin;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetArrayStructFields;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.Size;
 import org.apache.spark.sql.catalyst.expressions.SortArray;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
@@ -30,6 +36,8 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.MaxMinBy;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Aggregates that choose one row of a group, or collect its values. */
@@ -60,9 +68,52 @@ final class Selections {
     } else if (function instanceof Max || function instanceof Min) {
       return extreme(arguments.get(0), function instanceof Max);
     } else if (function instanceof CollectList list && !(filtered && keepsNulls(list))) {
-      return collect(List.of(), false, arguments.get(0), !keepsNulls(list), list.dataType());
+      return collect(List.of(), List.of(), arguments.get(0), !keepsNulls(list), list.dataType());
+    } else if (isListagg(function)) {
+      return listagg(function, arguments.get(0));
     }
     return null;
+  }
+
+  /** Spark 3.5 lacks the class. */
+  static boolean isListagg(AggregateFunction function) {
+    return function.getClass().getSimpleName().equals("ListAgg");
+  }
+
+  /**
+   * The children are the value, the delimiter and the order. Null for binary or collated values.
+   */
+  private @Nullable Expression listagg(AggregateFunction function, Expression value) {
+    List<Expression> children = Scala.list(function.children());
+    List<SortOrder> order = children.stream().skip(2).map(SortOrder.class::cast).toList();
+    if (!value.dataType().equals(DataTypes.StringType)
+        || !function.dataType().equals(DataTypes.StringType)
+        || !(children.get(1) instanceof Literal delimiter)
+        // Spark computes the keys only for values that are not null.
+        || !order.stream()
+            .allMatch(key ->
+                key.child() instanceof Attribute && StorageType.isPlainKey(key.dataType()))) {
+      return null;
+    }
+    Expression values =
+        collect(
+            order.stream().map(SortOrder::child).toList(),
+            order.stream()
+                .map(key ->
+                    new Collected.Direction(
+                        !key.isAscending(), key.nullOrdering() instanceof NullsFirst$))
+                .toList(),
+            value,
+            true,
+            DataTypes.createArrayType(DataTypes.StringType, false));
+    Expression between =
+        delimiter.value() == null
+            ? new Literal(UTF8String.EMPTY_UTF8, DataTypes.StringType)
+            : delimiter;
+    return new If(
+        new EqualTo(new Size(values), new Literal(0, DataTypes.IntegerType)),
+        new Literal(null, DataTypes.StringType),
+        new ArrayJoin(values, between));
   }
 
   private static boolean keepsNulls(CollectList list) {
@@ -172,15 +223,18 @@ final class Selections {
     // Spark's sort of bare doubles may tell the zeros apart.
     if (fields == null || StorageType.of(element.dataType()).valueType() == ValueType.DOUBLE) {
       return null;
-    } else if (node instanceof GetArrayStructFields field) {
-      return collect(fields, !ascending, fields.get(field.ordinal()), false, node.dataType());
     }
-    return collect(fields, !ascending, element, true, node.dataType());
+    List<Collected.Direction> directions =
+        Collections.nCopies(fields.size(), new Collected.Direction(!ascending, ascending));
+    if (node instanceof GetArrayStructFields field) {
+      return collect(fields, directions, fields.get(field.ordinal()), false, node.dataType());
+    }
+    return collect(fields, directions, element, true, node.dataType());
   }
 
   private Expression collect(
       List<Expression> order,
-      boolean descending,
+      List<Collected.Direction> directions,
       Expression value,
       boolean skipsNulls,
       DataType type) {
@@ -189,7 +243,7 @@ final class Selections {
       state.add(value);
     }
     CollectedList list = new CollectedList(HolisticKernels.slotBytes(value.dataType()), skipsNulls);
-    Collected function = new Collected(list, order.size(), descending, state.indexOf(value));
+    Collected function = new Collected(list, directions, state.indexOf(value));
     return states.add(function, state, List.of(type)).get(0).withNullability(false);
   }
 }

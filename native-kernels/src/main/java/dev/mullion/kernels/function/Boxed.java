@@ -62,6 +62,18 @@ public final class Boxed {
       return this;
     }
 
+    /** The state of the rows so far, which may be sent to another machine. */
+    public S state() {
+      return state;
+    }
+
+    /** Adds the rows of another run of the same {@link FrameKernel}. */
+    @SuppressWarnings("unchecked")
+    public Run<S> merge(Serializable later) {
+      ((FrameKernel<S>) kernel).merge(state, (S) later);
+      return this;
+    }
+
     /** The result for the rows so far. */
     public @Nullable Object result() {
       if (kernel instanceof FrameKernel<S> framed) {

@@ -7,26 +7,29 @@ import dev.mullion.kernels.holistic.CollectedList;
 import dev.mullion.kernels.sort.RowOrder;
 import dev.mullion.kernels.sort.RowSorter;
 import dev.mullion.kernels.sort.SortKey;
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
  * Each group's values as an array. The state is the sort keys, if any, and the value.
  *
- * @param keys how many columns order the array, as the fields of a struct do; with 0 it is in
- *     arrival order
+ * @param keys the direction of each column that orders the array; with none it is in arrival order
  * @param value the column of the values, which may be one of the keys
  */
-public record Collected(CollectedList list, int keys, boolean descending, int value)
+public record Collected(CollectedList list, List<Direction> keys, int value)
     implements GroupFunction {
+  /** How one key sorts. */
+  public record Direction(boolean descending, boolean nullsFirst) implements Serializable {}
+
   @Override
   public String name() {
-    return keys == 0 ? "collect-list" : "sorted-list";
+    return keys.isEmpty() ? "collect-list" : "sorted-list";
   }
 
   @Override
   public int width() {
-    return Math.max(keys, value + 1);
+    return Math.max(keys.size(), value + 1);
   }
 
   @Override
@@ -42,12 +45,16 @@ public record Collected(CollectedList list, int keys, boolean descending, int va
   @Override
   public List<Column> finish(Groups groups) {
     List<SortKey> order =
-        IntStream.range(0, keys)
-            .mapToObj(
-                k -> new SortKey(new ColumnFunction.Channel(k), descending, !descending, null))
+        IntStream.range(0, keys.size())
+            .mapToObj(k ->
+                new SortKey(
+                    new ColumnFunction.Channel(k),
+                    keys.get(k).descending(),
+                    keys.get(k).nullsFirst(),
+                    null))
             .toList();
     RowOrder sorted =
-        keys == 0
+        keys.isEmpty()
             ? groups.order()
             : new RowSorter().refine(groups.order(), 1, groups.rows(), order);
     Column values = groups.rows().column(value).gather(sorted.rows(), sorted.size());
