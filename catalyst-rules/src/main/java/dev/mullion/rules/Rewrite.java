@@ -5,11 +5,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The reasons for which Mullion takes a GROUP BY. Each can be switched off by its name. */
+/** What Mullion takes over beside windows. Each can be switched off by its name. */
 public enum Rewrite {
   AGGREGATE_BENEATH_WINDOW,
   AGGREGATE_ABOVE_WINDOW,
-  ORDERED_AGGREGATE;
+  ORDERED_AGGREGATE,
+  ORDER_BY_WINDOW_KEYS;
 
   public String settingName() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -98,7 +98,12 @@ class ExchangeTest {
   void keepsOperatorsAboveASingleBlock(String sql) {
     String oneBlock =
         "(SELECT id, count(*) OVER (PARTITION BY id DIV 100) AS n FROM range(0, 100, 1, 2) WHERE id < 50)";
-    Plan plan = Query.sql(sql.formatted(oneBlock)).inOrder().assertSameAsStock().plan();
+    Plan plan =
+        Query.sql(sql.formatted(oneBlock))
+            .with("spark.mullion.disabledRewrites", "aggregate-above-window")
+            .inOrder()
+            .assertSameAsStock()
+            .plan();
     assertThat(plan.metric(Plan.EXCHANGE, "numBlocks")).isOne();
   }
 

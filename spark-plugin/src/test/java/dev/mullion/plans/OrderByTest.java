@@ -92,6 +92,15 @@ class OrderByTest {
   }
 
   @Test
+  void itCanBeSwitchedOff() {
+    Outcome ours =
+        ordered("k")
+            .with("spark.mullion.disabledRewrites", "order-by-window-keys")
+            .assertSameAsStock();
+    assertThat(ours.plan().shuffles()).isEqualTo(2);
+  }
+
+  @Test
   void anEmptyTable() {
     Query.sql("SELECT *, rank() OVER (PARTITION BY k ORDER BY id) FROM e ORDER BY k, id")
         .on(Sessions.isolated().parquetView("e", "SELECT id, id AS k FROM range(0)"))

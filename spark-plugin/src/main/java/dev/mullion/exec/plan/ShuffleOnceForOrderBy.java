@@ -4,6 +4,8 @@ import dev.mullion.exec.expression.MullionProject;
 import dev.mullion.exec.shuffle.MullionExchange;
 import dev.mullion.exec.split.Skew;
 import dev.mullion.exec.window.MullionWindow;
+import dev.mullion.rules.Rewrite;
+import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.expression.VectorExpressionCompiler;
 import dev.mullion.rules.type.StorageType;
@@ -29,6 +31,9 @@ final class ShuffleOnceForOrderBy {
   private ShuffleOnceForOrderBy() {}
 
   static SparkPlan wherePossible(SparkPlan plan) {
+    if (Settings.disabledRewrites(plan.conf()).contains(Rewrite.ORDER_BY_WINDOW_KEYS)) {
+      return plan;
+    }
     SparkPlan rewritten = Plans.transformUp(plan, ShuffleOnceForOrderBy::rewrite);
     return rewritten.fastEquals(plan) || !ValidateRequirements.validate(rewritten)
         ? plan

@@ -18,15 +18,12 @@ import dev.mullion.exec.window.task.WindowSpec;
 import dev.mullion.exec.window.task.WindowTask;
 import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;
-import dev.mullion.rules.kernel.Kernels;
 import dev.mullion.rules.stack.FusedWindows;
 import dev.mullion.rules.stack.TieOrder;
 import dev.mullion.rules.stack.TopK;
-import dev.mullion.rules.stack.WindowStage;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -36,11 +33,8 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.NthValue;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SortOrder$;
-import org.apache.spark.sql.catalyst.expressions.WindowExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.physical.AllTuples$;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
@@ -287,31 +281,18 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
 
   /** The keys and order of each window. */
   public String describeWindows() {
-    return windows().stages().stream()
-        .map(MullionWindow::describe)
-        .distinct()
-        .collect(Collectors.joining("; "));
+    return WindowText.keys(windows());
   }
 
   /** Each call with its kernel. */
   public String describeKernels() {
-    return windows().stages().stream()
-        .flatMap(stage -> stage.calls().stream())
-        .map(MullionWindow::describe)
-        .collect(Collectors.joining(", "));
+    return WindowText.kernels(windows());
   }
 
   @Override
   public String argString(int maxFields) {
     StringJoiner text = new StringJoiner(", ");
-    for (WindowStage stage : windows().stages()) {
-      List<String> columns = stage.definitions().stream().map(MullionWindow::describe).toList();
-      text.add(
-          describe(stage)
-              + " "
-              + org.apache.spark.sql.catalyst.util.package$.MODULE$.truncatedString(
-                  Scala.seq(columns), "[", ", ", "]", maxFields));
-    }
+    windows().stages().forEach(stage -> text.add(WindowText.stage(stage, maxFields)));
     if (topK.isDefined()) {
       text.add("top-K " + topK.get().limit());
     }
@@ -327,27 +308,6 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
       text.add("first " + rowLimit + " rows");
     }
     return text.toString();
-  }
-
-  private static String describe(WindowStage stage) {
-    return "keys=" + stage.partitionKeys() + " order=" + stage.order();
-  }
-
-  private static String describe(Alias definition) {
-    String name = " AS " + definition.name() + "#" + definition.exprId().id();
-    if (definition.child() instanceof WindowExpression call) {
-      // Only an aggregate's frame, or nth_value's, is the user's to choose.
-      boolean framed =
-          call.windowFunction() instanceof AggregateExpression
-              || call.windowFunction() instanceof NthValue;
-      return call.windowFunction()
-          + (framed ? " " + ((Expression) call.windowSpec().frameSpecification()).sql() : "")
-          + name
-          + " <"
-          + Kernels.name(call)
-          + ">";
-    }
-    return definition.child() + name;
   }
 
   @Override
