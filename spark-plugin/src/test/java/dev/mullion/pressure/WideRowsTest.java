@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.exec.task.Tasks;
-import dev.mullion.testing.Plan;
 import dev.mullion.testing.Query;
 import dev.mullion.testing.Sessions;
 import java.util.List;
@@ -45,6 +44,13 @@ class WideRowsTest {
       return IntStream.rangeClosed(1, count)
           .mapToObj(c -> value.replace("#", Integer.toString(c)) + " AS c" + c)
           .collect(joining(", "));
+    }
+
+    /**
+     * Parquet's reader then holds most for a moment only, which samples of a bare scan can miss.
+     */
+    boolean readerPeaksBriefly() {
+      return this == MANY_DICTIONARIES || this == A_FEW_HUGE;
     }
 
     String sql(int tasks) {
@@ -110,12 +116,16 @@ class WideRowsTest {
       } else {
         sessions.execute("CREATE TEMPORARY VIEW t AS " + shape.sql(SLOTS));
       }
-      long input = HeapWatch.peakUnreserved(() -> read(sessions.stock()));
+      long scan = HeapWatch.peakUnreserved(() -> read(sessions.stock()));
       for (String window :
           List.of(
               "SELECT *, lag(c1) OVER (PARTITION BY id DIV 16 ORDER BY id) FROM t",
               "SELECT * FROM (SELECT *, rank() OVER (PARTITION BY id DIV 16 ORDER BY id DESC) AS r FROM t) WHERE r <= 4")) {
         Query query = Query.sql("SELECT count(*), sum(hash(*)) FROM (" + window + ")").on(sessions);
+        long input =
+            fromParquet && shape.readerPeaksBriefly()
+                ? HeapWatch.peakUnreserved(() -> runMapStage(sessions.stock(), window))
+                : scan;
         long mapStage = HeapWatch.peakUnreserved(() -> runMapStage(sessions.mullion(), window));
         assertThat(mapStage)
             .as("unreserved bytes of %s in %s", shape, window)
@@ -134,7 +144,7 @@ class WideRowsTest {
       SparkPlan plan = session.sql(sql).queryExecution().executedPlan();
       session.conf().unset("spark.sql.adaptive.enabled");
       ShuffleExchangeLike exchange =
-          (ShuffleExchangeLike) new Plan(plan).nodes(Plan.EXCHANGE).get(0);
+          (ShuffleExchangeLike) plan.find(ShuffleExchangeLike.class::isInstance).get();
       Tasks.await(exchange.mapOutputStatisticsFuture());
     }
   }
