@@ -70,7 +70,7 @@ class WideRowsTest {
     "16, 1536m, LONG_BINARY NESTED, PARQUET ROWS",
     "8, 1536m, MANY_NUMBERS MANY_DICTIONARIES A_FEW_HUGE, PARQUET ROWS"
   })
-  @EnabledIfSystemProperty(named = "mullion.heavy", matches = "true")
+  @EnabledIfSystemProperty(named = "mullion.fullExecutors", matches = "true")
   void atTheSizeOfARealExecutor(int slots, String heap, String shapes, String inputs)
       throws Exception {
     run(slots, heap, shapes, inputs);
