@@ -9,10 +9,12 @@ import dev.mullion.testing.Outcome;
 import dev.mullion.testing.Plan;
 import dev.mullion.testing.Query;
 import dev.mullion.testing.Sessions;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.spark.sql.RowFactory;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -110,6 +112,59 @@ class AggregateTest {
         .with("spark.sql.ansi.enabled", true)
         .aggregating()
         .assertSameAsStockInEveryMode();
+  }
+
+  @Test
+  void aCountSkipsArgumentsThatCannotBeNull() {
+    Query.sql(
+            "SELECT id % 3, count(nullif(id, 2), id * 9223372036854775807), first(id) FROM range(0, 10, 1, 1) GROUP BY 1")
+        .with("spark.sql.ansi.enabled", true)
+        .aggregating()
+        .assertSameAsStockInEveryMode();
+  }
+
+  @Tag("smoke")
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT a, max_by(id, id) FROM t GROUP BY a",
+        "SELECT a, max_by(id, id) FROM t WHERE id > 5 GROUP BY a",
+        "SELECT a, rank() OVER (ORDER BY sum(id)) FROM t GROUP BY ROLLUP(a, b)"
+      })
+  @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void readsACache(String sql) {
+    Sessions sessions =
+        Sessions.isolated()
+            .execute(
+                "CACHE TABLE t AS SELECT id, id % 7 AS a, id % 3 AS b FROM range(0, 211, 1, 2)");
+    Query.sql(sql).on(sessions).aggregating().assertSameAsStockInEveryMode();
+    sessions.execute("UNCACHE TABLE t");
+  }
+
+  @Test
+  void givesTheKeysThatPrunePartitions() {
+    String path = Sessions.temporaryDirectory().resolve("facts").toString();
+    Sessions sessions =
+        Sessions.isolated()
+            .parquetView("d", "SELECT id, int(id % 5) AS g, id % 9 AS k FROM range(90)");
+    sessions.stock().table("d").write().partitionBy("g").parquet(path);
+    String pruning = "spark.sql.optimizer.dynamicPartitionPruning.";
+    Outcome ours =
+        Query.sql(
+                """
+                SELECT p.id FROM parquet.`%s` p JOIN (SELECT *, rank() OVER (PARTITION BY k ORDER BY id) AS r FROM d) w
+                ON p.g = w.g WHERE r = 1 AND w.id = 3\
+                """
+                    .formatted(path))
+            .on(sessions)
+            .with("spark.sql.autoBroadcastJoinThreshold", -1)
+            .with(pruning + "reuseBroadcastOnly", false)
+            .with(pruning + "useStats", false)
+            .with(pruning + "fallbackFilterRatio", 100)
+            .assertSameAsStock();
+    assertThat(ours.rows()).hasSize(18);
+    assertThat(sessions.mullion().sql("SELECT * FROM mullion_decisions()").collectAsList())
+        .anyMatch(row -> row.toString().contains("GROUP BY"));
   }
 
   @Test

@@ -76,7 +76,9 @@ public record AggregatePlan(List<AggregateLevel> levels, List<NamedExpression> c
     Builder(Aggregate aggregate, boolean strictFloat) {
       this.aggregate = aggregate;
       this.strictFloat = strictFloat;
-      Scala.<Expression>list(aggregate.groupingExpressions())
+      // Dynamic partition pruning groups by an alias.
+      Scala.<Expression>list(aggregate.groupingExpressions()).stream()
+          .map(key -> key instanceof Alias alias ? alias.child() : key)
           .forEach(key -> keys.computeIfAbsent(key.canonicalized(), known -> asKey(key)));
       List<Expression> plain =
           keys.values().stream()

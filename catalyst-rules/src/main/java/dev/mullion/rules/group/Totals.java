@@ -99,7 +99,8 @@ final class Totals {
   private Expression count(List<Expression> arguments) {
     List<Expression> nulls =
         arguments.stream()
-            .filter(argument -> !(argument instanceof Literal literal && literal.value() != null))
+            // As in Spark, an argument that cannot be null is not computed.
+            .filter(Expression::nullable)
             .<Expression>map(IsNull::new)
             .toList();
     return one(LONG_SUM, zeroIfAny(nulls)).withNullability(false);

@@ -15,11 +15,13 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Expand;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
+import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 
@@ -76,8 +78,20 @@ final class AggregateStrategy extends SparkStrategy {
         project(sets.input(), input.children().head()));
   }
 
-  /** A logical projection, so that Spark prunes a scan's columns for it. */
+  /**
+   * A logical projection, so that Spark prunes a scan's columns for it. Above a cache it is
+   * physical: adaptive execution would not find the cache's stage under a node that the query
+   * lacks, and would plan again for ever.
+   */
   private SparkPlan project(List<NamedExpression> columns, LogicalPlan input) {
-    return planLater(new Project(Scala.seq(columns), input));
+    return scansCache(input)
+        ? new ProjectExec(Scala.seq(columns), planLater(input))
+        : planLater(new Project(Scala.seq(columns), input));
+  }
+
+  private static boolean scansCache(LogicalPlan node) {
+    return node instanceof Project || node instanceof Filter
+        ? scansCache(node.children().head())
+        : node instanceof InMemoryRelation;
   }
 }
