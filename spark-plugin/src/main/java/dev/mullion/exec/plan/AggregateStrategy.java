@@ -90,7 +90,7 @@ final class AggregateStrategy extends SparkStrategy {
   }
 
   private static boolean scansCache(LogicalPlan node) {
-    return node instanceof Project || node instanceof Filter
+    return (node instanceof Project || node instanceof Filter)
         ? scansCache(node.children().head())
         : node instanceof InMemoryRelation;
   }
