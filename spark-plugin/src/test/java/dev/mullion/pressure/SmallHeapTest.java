@@ -40,6 +40,29 @@ class SmallHeapTest {
     ForkedJvm.run(ManyGroups.class, HEAP);
   }
 
+  @Test
+  @EnabledIfSystemProperty(named = "mullion.heavy", matches = "true")
+  void aListOfMoreThanAGigabyte() throws Exception {
+    ForkedJvm.run(LongList.class, "-Xmx6g");
+  }
+
+  static final class LongList {
+    public static void main(String[] arguments) {
+      Outcome ours =
+          Query.sql(
+                  """
+                  SELECT size(list), substr(list[0], 1, 4), substr(list[1199], 1, 4) FROM (
+                    SELECT sort_array(collect_list(rpad(9999 - id, 1000000, 'abcdefgh'))) AS list, max_by(id, id) AS latest
+                    FROM range(0, 1200, 1, 8) GROUP BY id DIV 1200) WHERE latest = 1199\
+                  """)
+              .runMullion();
+      assertThat(ours.error()).isNull();
+      assertThat(ours.rows()).containsExactly(RowFactory.create(1200, "8800", "9999"));
+      assertThat(ours.plan().metric(Plan.AGGREGATE, "numOutputRows")).isOne();
+      Leaks.assertNone();
+    }
+  }
+
   /** Each key has the ids {@code i} and {@code i + 20M}. */
   static final class ManyGroups {
     public static void main(String[] arguments) {

@@ -3,18 +3,24 @@ package dev.mullion.kernels.aggregate;
 import dev.mullion.kernels.api.Input;
 import dev.mullion.kernels.api.Output;
 import dev.mullion.kernels.api.RemovableKernel;
+import dev.mullion.kernels.column.Column;
+import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.column.Wide;
+import dev.mullion.kernels.frame.Bounds;
+import dev.mullion.kernels.frame.BulkKernel;
 import dev.mullion.kernels.frame.NeedsGeneralPath;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sum or the average of unscaled decimals, in 128 bits. The magnitudes of all values ever added
  * prove that neither the result nor any partial sum exceeds its precision.
  */
-public final class DecimalSumKernel implements RemovableKernel<DecimalSumKernel.State> {
+public final class DecimalSumKernel implements RemovableKernel<DecimalSumKernel.State>, BulkKernel {
   /** Leaves room for the rounding of the magnitude, which is a double. */
   private static final double MARGIN = 0.999;
 
@@ -53,6 +59,14 @@ public final class DecimalSumKernel implements RemovableKernel<DecimalSumKernel.
   public static DecimalSumKernel average(int sumPrecision, int precision, int extraScale) {
     return new DecimalSumKernel(
         sumPrecision, BigInteger.TEN.pow(extraScale).longValueExact(), precision);
+  }
+
+  @Override
+  public @Nullable Column evaluateAll(
+      List<Column> arguments, int rows, Bounds bounds, ValueType type) {
+    return averageFactor != 0
+        ? null
+        : FrameTotals.sums(arguments.get(0), rows, bounds, type, Math.min(maxMagnitude, 0x1p62));
   }
 
   @Override

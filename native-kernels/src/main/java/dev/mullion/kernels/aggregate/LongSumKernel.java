@@ -3,8 +3,14 @@ package dev.mullion.kernels.aggregate;
 import dev.mullion.kernels.api.Input;
 import dev.mullion.kernels.api.Output;
 import dev.mullion.kernels.api.RemovableKernel;
+import dev.mullion.kernels.column.Column;
+import dev.mullion.kernels.column.ValueType;
+import dev.mullion.kernels.frame.Bounds;
+import dev.mullion.kernels.frame.BulkKernel;
 import dev.mullion.kernels.frame.NeedsGeneralPath;
 import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sum of integers, or their average rounded half up. Where overflow is an error or a null, the
@@ -13,7 +19,7 @@ import java.io.Serializable;
  * @param limit the greatest sum that does not overflow, or {@link #WRAPS}
  */
 public record LongSumKernel(long limit, boolean average)
-    implements RemovableKernel<LongSumKernel.State> {
+    implements RemovableKernel<LongSumKernel.State>, BulkKernel {
   public static final long WRAPS = 0;
 
   /** The sum so far. */
@@ -24,6 +30,19 @@ public record LongSumKernel(long limit, boolean average)
     private long magnitude;
     // Negative once the magnitude has wrapped.
     private long wrapped;
+  }
+
+  @Override
+  public @Nullable Column evaluateAll(
+      List<Column> arguments, int rows, Bounds bounds, ValueType type) {
+    return average
+        ? null
+        : FrameTotals.sums(
+            arguments.get(0),
+            rows,
+            bounds,
+            type,
+            limit == WRAPS ? Double.POSITIVE_INFINITY : limit / 2.0);
   }
 
   @Override

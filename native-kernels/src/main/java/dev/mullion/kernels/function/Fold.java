@@ -5,6 +5,8 @@ import dev.mullion.kernels.api.KernelException;
 import dev.mullion.kernels.api.RemovableKernel;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ValueType;
+import dev.mullion.kernels.frame.Bounds;
+import dev.mullion.kernels.frame.BulkKernel;
 import dev.mullion.kernels.frame.NeedsGeneralPath;
 import java.io.Serializable;
 import java.util.List;
@@ -32,6 +34,15 @@ public final class Fold<S extends Serializable> implements FoldingFunction<S> {
 
   public FrameKernel<S> kernel() {
     return kernel;
+  }
+
+  @Override
+  public Column evaluate(List<Column> arguments, int rows, Bounds bounds) {
+    Column results =
+        kernel instanceof BulkKernel bulk
+            ? bulk.evaluateAll(arguments, rows, bounds, resultType)
+            : null;
+    return results != null ? results : FoldingFunction.super.evaluate(arguments, rows, bounds);
   }
 
   @Override

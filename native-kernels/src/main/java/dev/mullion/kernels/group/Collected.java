@@ -62,7 +62,7 @@ public record Collected(CollectedList list, List<Direction> keys, int value)
       return List.of(list.evaluate(List.of(values), sorted.size(), groups.bounds()));
     } catch (NeedsGeneralPath e) {
       throw new IllegalStateException(
-          "collect_list would give an array of more than 1 GB for one group", e);
+          "The list of one group exceeds 2 GB, which is Spark's limit for a value", e);
     }
   }
 }

@@ -105,6 +105,8 @@ public final class GroupEvaluator implements Source<Batch> {
     }
     List<Column> columns = new ArrayList<>(key.batch().columns());
     accumulators.forEach(accumulator -> columns.addAll(accumulator.finish()));
+    // One row is read whole, so storing it until memory is free would only copy it.
+    task.repay();
     return new Batch(1, columns);
   }
 

@@ -1,6 +1,7 @@
 package dev.mullion.kernels.holistic;
 
 import dev.mullion.kernels.api.Output;
+import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ValueType;
@@ -16,7 +17,8 @@ import java.util.Arrays;
  * Each part, and each such element, is padded to a whole word.
  */
 final class ArrayWriter {
-  private static final int MAX_ARRAY_BYTES = 1 << 30;
+  /** As for any value of a Spark row, less the room that the row and its buffers need. */
+  private static final int MAX_ARRAY_BYTES = Integer.MAX_VALUE - (1 << 16);
 
   private final Column elements;
   private final int slotBytes;
@@ -62,7 +64,10 @@ final class ArrayWriter {
     if (bytes > MAX_ARRAY_BYTES) {
       throw new NeedsGeneralPath();
     } else if (bytes > buffer.capacity()) {
-      buffer = ByteBuffer.allocate((int) (bytes + bytes / 2)).order(ByteOrder.LITTLE_ENDIAN);
+      buffer =
+          ByteBuffer.allocate(
+                  (int) Math.min(MAX_ARRAY_BYTES, bytes + Math.min(bytes / 2, Batch.MAX_BYTES)))
+              .order(ByteOrder.LITTLE_ENDIAN);
     }
     Arrays.fill(buffer.array(), 0, (int) bytes, (byte) 0);
   }

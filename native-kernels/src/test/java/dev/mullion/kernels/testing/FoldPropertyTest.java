@@ -94,6 +94,16 @@ class FoldPropertyTest {
     }
   }
 
+  @Test
+  void decimalsThatFitALong() {
+    List<BigInteger> values =
+        List.of(BigInteger.valueOf(-7), BigInteger.TEN, BigInteger.TEN.pow(17));
+    for (List<BigInteger> choices : List.of(values.subList(0, 2), values)) {
+      exact(DecimalSumKernel.sum(30), ValueType.WIDE, choices)
+          .matches(frame -> exactSum(present(frame, BigInteger.class), BigInteger.TEN.pow(30), 0));
+    }
+  }
+
   /** The sum, or with a {@code factor} the average times that. */
   private static Object exactSum(List<BigInteger> values, BigInteger limit, int factor) {
     BigInteger sum = BigInteger.ZERO;
@@ -136,7 +146,7 @@ class FoldPropertyTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void theFirstOfEqualExtremesWins(boolean greatest) {
-    for (List<?> values : List.of(LONGS, DOUBLES, List.of(0.0, -0.0))) {
+    for (List<?> values : List.of(LONGS, DOUBLES, OUTLIERS, List.of(0.0, -0.0))) {
       ValueType type = typeOf(values);
       exact(new ExtremeKernel(greatest, type == ValueType.DOUBLE), type, values)
           .matches(frame ->

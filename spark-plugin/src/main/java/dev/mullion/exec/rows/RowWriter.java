@@ -152,9 +152,10 @@ public final class RowWriter {
   private void writeWide(Column column, int field) {
     byte[] out = buffer;
     long[] values = column.values();
-    for (int i = 0; i < count; i++) {
-      long low = values[first + i];
-      long high = column.high(first + i);
+    long[] excess = column.excess();
+    for (int i = 0, from = first, rows = count; i < rows; i++) {
+      long low = values[from + i];
+      long high = (low >> 63) + (excess == null ? 0 : excess[from + i]);
       long sign = high >> 63;
       int signBits =
           high == sign
