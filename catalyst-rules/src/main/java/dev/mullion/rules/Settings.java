@@ -76,7 +76,7 @@ public record Settings(
           Stream.of(Rewrite.values())
               .map(Rewrite::settingName)
               .collect(Collectors.joining(", ", "a list of any of ", "")),
-          "Rewrites of GROUP BY and ORDER BY to switch off. The others, and windows, stay on.",
+          "Rewrites to switch off. The others, and windows, stay on.",
           Rewrite::parse);
 
   /** Every setting, in the order of the manual. */

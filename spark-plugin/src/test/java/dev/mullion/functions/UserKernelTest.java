@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Kernels as users write and register them. Public, as the setting's classes must be. */
 public class UserKernelTest {
@@ -131,6 +132,32 @@ public class UserKernelTest {
             .runMullion();
     assertThat(ours.error()).isNull();
     assertThat(ours.rows()).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected.rows());
+  }
+
+  /** Key 0 is large enough to be summarized before the shuffle, and the others are not. */
+  @Tag("smoke")
+  @ParameterizedTest
+  @EnumSource
+  void ourAggregateRunsAKernelInOrder(Mode mode) {
+    String sql =
+        "SELECT IF(id %% 2 = 0, 0, id %% 300) AS k, %s, max_by(id, id) FROM range(0, 2000, 1, 3) GROUP BY k";
+    Outcome expected =
+        Query.sql(
+                sql.formatted(
+                    "array_join(sort_array(collect_list(IF(id % 7 > 0 AND id % 5 > 0 AND id != 4, string(id + 1000), NULL))), '')"))
+            .runStock();
+    Outcome ours =
+        withKernel(
+                Query.sql(
+                    sql.formatted(
+                        "join_if(string(nullif(id, 4) + 1000), id % 7 > 0) FILTER (WHERE id % 5 > 0)")),
+                "JoinIf")
+            .under(mode)
+            .runMullion();
+    assertThat(ours.error()).isNull();
+    assertThat(ours.rows()).hasSize(151).containsExactlyInAnyOrderElementsOf(expected.rows());
+    assertThat(ours.plan().metric(Plan.COMBINE, "numOutputRows"))
+        .isBetween(1003L, mode.settings().containsKey("spark.mullion.sliceRows") ? 2000L : 1003L);
   }
 
   private void assertOnEveryPath(Query query, Query reference) {

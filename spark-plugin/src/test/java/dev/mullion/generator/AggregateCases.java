@@ -47,7 +47,11 @@ final class AggregateCases {
   }
 
   private Case build() {
-    List<String> keys = dice.times(1, 3, this::key).stream().distinct().toList();
+    // A window shares the exchange of an aggregate by its key and a date.
+    List<String> keys =
+        place == Place.BENEATH_WINDOW && dice.chance(0.25)
+            ? List.of(key(), "date_from_unix_date(int(nullif(id % 5, 3)))")
+            : dice.times(1, 3, this::key).stream().distinct().toList();
     String input = input(keys.get(0));
     // Above a window, only groups within its key have their rows in a decided order.
     boolean hasSets = !(place == Place.ABOVE_WINDOW && orderIsDecided) && dice.chance(0.2);
@@ -221,6 +225,9 @@ final class AggregateCases {
             + ")"
             + dice.of("", ".v"),
         dice.of("max(", "min(") + struct + ")",
+        Sessions.sparkAtLeast(4, 2)
+            ? "%s(%s, struct(%s, id), %d)".formatted(by, value, plain().sql(), dice.of(1, 2, 5))
+            : "first(id)",
         "sort_array(collect_list(" + dice.of(struct, plain().sql()) + ")" + direction + ")",
         "sort_array(collect_list(struct("
             + plain().sql()

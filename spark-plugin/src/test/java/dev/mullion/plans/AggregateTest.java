@@ -2,6 +2,7 @@ package dev.mullion.plans;
 
 import static dev.mullion.plans.Events.SESSIONS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.mullion.testing.Faults;
 import dev.mullion.testing.Mode;
@@ -9,6 +10,7 @@ import dev.mullion.testing.Outcome;
 import dev.mullion.testing.Plan;
 import dev.mullion.testing.Query;
 import dev.mullion.testing.Sessions;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.spark.sql.RowFactory;
@@ -57,7 +59,8 @@ class AggregateTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "stddev(v) | stddev has no kernel for groups",
+        "skewness(v) | skewness has no kernel for groups",
+        "stddev(v) | strictFloat",
         "sum(CAST(v AS DECIMAL(38, 0))) | more than 28 digits",
         "avg(v / 3D) | strictFloat",
         "first(100 / v, true) | stops computing"
@@ -185,6 +188,73 @@ class AggregateTest {
             .aggregating()
             .assertSameAsStock();
     assertThat(ours.plan().metric(Plan.COMBINE, "numOutputRows")).isBetween(least * 9 / 10, most);
+  }
+
+  @Test
+  void aHotGroupAmongUniqueOnesIsCombined() {
+    Outcome ours =
+        Query.sql(
+                "SELECT sum(hash(*)) FROM (SELECT IF(id % 20 = 0, -1, id), max_by(id, id) FROM range(0, 600000, 1, 2) GROUP BY 1)")
+            .aggregating()
+            .assertSameAsStock();
+    assertThat(ours.plan().metric(Plan.COMBINE, "numOutputRows")).isLessThan(570_100);
+  }
+
+  @Test
+  void coarserSetsAreCombinedFromFinerOnes() {
+    Outcome ours =
+        Query.sql(
+                """
+                SELECT sum(hash(*)) FROM (
+                  SELECT a, b, id, grouping_id(), sum(id), rank() OVER (PARTITION BY b ORDER BY count(*))
+                  FROM (SELECT id, string(id % 3) AS a, nullif(id % 50, 7) AS b FROM range(0, 300000, 1, 2))
+                  GROUP BY GROUPING SETS ((a, b, id), (b, a), (a, b), (b), (a), ()))\
+                """)
+            .aggregating()
+            .assertSameAsStock();
+    assertThat(ours.plan().metric(Plan.COMBINE, "numOutputRows"))
+        .isEqualTo(300_000 + 2 * (150 + 150 + 50 + 3 + 1));
+  }
+
+  /** The groups have no value, one, equal ones, an infinity, a NaN, and a square that overflows. */
+  @Tag("smoke")
+  @ParameterizedTest
+  @ValueSource(strings = {"stddev", "stddev_pop", "var_samp", "var_pop"})
+  void variances(String function) {
+    Query.sql(
+            """
+            SELECT id %% 9 AS k, max_by(id, id), %s(CASE id %% 9 WHEN 0 THEN NULL WHEN 1 THEN IF(id = 1, 5D, NULL) WHEN 2 THEN 4D
+                WHEN 3 THEN IF(id = 3, double('inf'), NULL) WHEN 4 THEN IF(id = 4, double('NaN'), id) WHEN 5 THEN 1e200 ELSE 1000 + sin(id) END) AS spread
+            FROM range(0, 2000, 1, 3) GROUP BY 1\
+            """
+                .formatted(function))
+        .within("spread", row -> 1e-10)
+        .aggregating()
+        .assertSameAsStockInEveryMode();
+  }
+
+  /**
+   * Key 0 is large enough to be summarized before the shuffle, and key 1 has only null order keys.
+   */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "max_by(nullif(id % 9, 2), o, 3)",
+        "min_by(struct(id, string(id)), struct(o % 3, id), 40)",
+        "max_by(string(id), o, 2) FILTER (WHERE id % 3 = 0)",
+        "min_by(1 / (id - 1), o, 1)"
+      })
+  void theTopValuesOfEachGroup(String call) {
+    assumeTrue(Sessions.sparkAtLeast(4, 2));
+    Map<Mode, Outcome> outcomes =
+        Query.sql(
+                "SELECT k, count(*), %s FROM (SELECT id, IF(id %% 2 = 0, 0, id %% 200) AS k, IF(id %% 200 = 1, NULL, id * 7919 %% 4001) AS o FROM range(0, 4000, 1, 2)) GROUP BY k"
+                    .formatted(call))
+            .with("spark.sql.ansi.enabled", true)
+            .aggregating()
+            .assertSameAsStockInEveryMode();
+    assertThat(outcomes.values())
+        .anyMatch(ours -> ours.plan().metric(Plan.COMBINE, "numOutputRows") == 2002);
   }
 
   @Test

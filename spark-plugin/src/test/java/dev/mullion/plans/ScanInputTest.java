@@ -72,6 +72,22 @@ class ScanInputTest {
     assertThat(lagged(condition).mayFail().assertSameAsStock().plan().count("Filter")).isOne();
   }
 
+  /** Delta reads a table with deletion vectors through the same plan. */
+  @Test
+  void aFilterAboveFileMetadataRunsOnTheVectors() {
+    Plan plan =
+        Query.of(session ->
+                session
+                    .read()
+                    .parquet(session.table("t").inputFiles())
+                    .where("n > 3")
+                    .selectExpr("id", "_metadata", "lag(s) OVER (PARTITION BY k ORDER BY id)"))
+            .on(SESSIONS)
+            .assertSameAsStock()
+            .plan();
+    assertThat(plan.nodes("ColumnarToRow")).as("%s", plan).isEmpty();
+  }
+
   @Test
   void aConditionThatIsNullGuardsTheNext() {
     runOnTheVectors("try_divide(1, d) > 0 AND 10 DIV d > 3");

@@ -14,6 +14,7 @@ public record Plan(SparkPlan root) {
   public static final String WINDOW = "MullionWindow";
   public static final String EXCHANGE = "MullionExchange";
   public static final String AGGREGATE = "MullionAggregate";
+  public static final String LOOKUP = "MullionLookup";
   public static final String COMBINE = "MullionCombine";
   public static final String TOP_K = "MullionTopK";
   public static final String STOCK_WINDOW = "Window";

@@ -76,6 +76,12 @@ public final class Query {
     return this;
   }
 
+  /** Our lookup of totals must run, in place of a window. */
+  public Query lookingUp() {
+    operator = Plan.LOOKUP;
+    return this;
+  }
+
   public Query readBy(Reader reader) {
     this.reader = reader;
     return this;
@@ -172,7 +178,8 @@ public final class Query {
           .isPositive();
     }
     // Spark's own leak detection covers neither files nor failed tasks.
-    if (ours.failed() || plan.metric(operator, "spillSize") > 0) {
+    if (ours.failed()
+        || (!operator.equals(Plan.LOOKUP) && plan.metric(operator, "spillSize") > 0)) {
       Leaks.assertNone();
     }
     return ours;

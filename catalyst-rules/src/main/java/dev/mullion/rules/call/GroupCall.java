@@ -9,10 +9,12 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** A call of a user's kernel in a GROUP BY, which Spark's aggregate runs a row at a time. */
+/**
+ * A call of a user's kernel in a GROUP BY. Where Spark's aggregate runs it, it takes a row at a
+ * time.
+ */
 @SuppressWarnings({"MissingOverride", "EqualsHashCode", "overrides"}) // Shaped by Scala.
 public final class GroupCall extends TypedImperativeAggregate<KernelAggregation.Running>
     implements CaseClass, Serializable {
@@ -32,6 +34,10 @@ public final class GroupCall extends TypedImperativeAggregate<KernelAggregation.
     this.aggregation = aggregation;
     this.mutableOffset = mutableOffset;
     this.inputOffset = inputOffset;
+  }
+
+  public KernelAggregation aggregation() {
+    return aggregation;
   }
 
   @Override
@@ -58,13 +64,12 @@ public final class GroupCall extends TypedImperativeAggregate<KernelAggregation.
 
   @Override
   public byte[] serialize(KernelAggregation.Running buffer) {
-    return Utils.serialize(buffer.state());
+    return aggregation.write(buffer.state());
   }
 
   @Override
   public KernelAggregation.Running deserialize(byte[] bytes) {
-    ClassLoader loader = aggregation.kernel().kernel().getClass().getClassLoader();
-    return aggregation.start().merge(Utils.deserialize(bytes, loader));
+    return aggregation.start().merge(aggregation.read(bytes));
   }
 
   @Override

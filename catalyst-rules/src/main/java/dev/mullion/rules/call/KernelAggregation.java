@@ -4,16 +4,19 @@ import dev.mullion.kernels.api.SqlType;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.function.Boxed;
 import dev.mullion.kernels.function.NamedKernel;
+import dev.mullion.kernels.group.KernelOfGroups;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.apache.spark.util.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel with a signature: a user's, or one of Mullion's recurrences. */
-public record KernelAggregation(NamedKernel kernel) implements Aggregation {
+public record KernelAggregation(NamedKernel kernel)
+    implements Aggregation, KernelOfGroups.StateFormat {
   @Override
   public String name() {
     return kernel.name();
@@ -44,6 +47,16 @@ public record KernelAggregation(NamedKernel kernel) implements Aggregation {
   @Override
   public Running start() {
     return new Running(kernel);
+  }
+
+  @Override
+  public byte[] write(Serializable state) {
+    return Utils.serialize(state);
+  }
+
+  @Override
+  public Serializable read(byte[] bytes) {
+    return Utils.deserialize(bytes, kernel.kernel().getClass().getClassLoader());
   }
 
   /** The kernel and one state. */

@@ -8,7 +8,9 @@ import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.FrameLessOffsetWindowFunction;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import scala.Option;
 
 /** Catalyst calls that Java cannot spell, or that differ between Spark lines. */
@@ -39,6 +41,13 @@ public final class Shims {
 
   public static Alias alias(Expression value, String name, ExprId id) {
     return new Alias(value, name, id, Scala.seq(List.of()), Option.empty(), Scala.seq(List.of()));
+  }
+
+  /** The constructor has a further argument from Spark 4. */
+  public static LogicalPlan aggregate(
+      List<Expression> keys, List<NamedExpression> columns, LogicalPlan input) {
+    return new org.apache.spark.sql.catalyst.dsl.package$plans$DslLogicalPlan(input)
+        .groupBy(Scala.seq(keys), Scala.seq(columns.stream().map(Expression.class::cast).toList()));
   }
 
   /** Canonicalizes expressions, with each of {@code columns} known by its position. */

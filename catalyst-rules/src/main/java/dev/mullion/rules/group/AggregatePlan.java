@@ -3,6 +3,8 @@ package dev.mullion.rules.group;
 import dev.mullion.kernels.group.CheckedSum;
 import dev.mullion.kernels.group.ChosenRow;
 import dev.mullion.kernels.group.GroupFunction;
+import dev.mullion.kernels.group.KernelOfGroups;
+import dev.mullion.rules.call.GroupCall;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.compat.Shims;
 import dev.mullion.rules.type.StorageType;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
@@ -30,7 +33,9 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers$;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A logical aggregate in Mullion's terms.
@@ -76,8 +81,11 @@ public record AggregatePlan(List<AggregateLevel> levels, List<NamedExpression> c
     Builder(Aggregate aggregate, boolean strictFloat) {
       this.aggregate = aggregate;
       this.strictFloat = strictFloat;
-      // Dynamic partition pruning groups by an alias.
-      Scala.<Expression>list(aggregate.groupingExpressions()).stream()
+      // Keys that a window shares come first, so that groups ascend by them. Dynamic partition
+      // pruning groups by an alias.
+      Stream.concat(
+              SharedExchange.keys(aggregate).stream(),
+              Scala.<Expression>list(aggregate.groupingExpressions()).stream())
           .map(key -> key instanceof Alias alias ? alias.child() : key)
           .forEach(key -> keys.computeIfAbsent(key.canonicalized(), known -> asKey(key)));
       List<Expression> plain =
@@ -114,7 +122,9 @@ public record AggregatePlan(List<AggregateLevel> levels, List<NamedExpression> c
       Map<ExprId, Attribute> merged = new HashMap<>();
       for (States.State state : states.all()) {
         GroupFunction function = state.function();
-        if (function instanceof ChosenRow || !function.combines()) {
+        if (function instanceof ChosenRow
+            || !function.combines()
+            || function.minCombinedRows() > 1) {
           throw new Unsupported(
               "it has DISTINCT beside a function that depends on the order of the rows");
         } else if (function instanceof CheckedSum sum && sum.byTask()) {
@@ -168,12 +178,30 @@ public record AggregatePlan(List<AggregateLevel> levels, List<NamedExpression> c
     private Expression plain(AggregateExpression call) {
       AggregateFunction function = call.aggregateFunction();
       List<Expression> arguments = visibleArguments(call);
+      if (function instanceof GroupCall own) {
+        return kernel(own, Scala.orNull(call.filter()), arguments);
+      }
       Expression total = new Totals(states, strictFloat).of(function, arguments);
       Expression result = total != null ? total : selections.of(call, arguments);
       if (result == null) {
         throw new Unsupported(function.prettyName() + " has no kernel for groups");
       }
       return result;
+    }
+
+    /** A kernel may count nulls, so a row that the FILTER hides is given as an empty summary. */
+    private Expression kernel(
+        GroupCall call, @Nullable Expression filter, List<Expression> arguments) {
+      KernelOfGroups function = new KernelOfGroups(call.aggregation().kernel(), call.aggregation());
+      if (function.rounds()) {
+        new Totals(states, strictFloat).refuseIfStrict();
+      }
+      List<Expression> state = new ArrayList<>(arguments.subList(0, function.width() - 1));
+      state.add(
+          filter == null
+              ? States.NO_SUMMARY
+              : new If(filter, States.NO_SUMMARY, new Literal(new byte[0], DataTypes.BinaryType)));
+      return states.add(function, state, List.of(call.dataType())).get(0);
     }
 
     private static List<Expression> visibleArguments(AggregateExpression call) {

@@ -44,12 +44,17 @@ public final class AggregateScope {
    */
   public static void markBeneath(LogicalPlan plan, Rewrite reason) {
     for (LogicalPlan child : Scala.<LogicalPlan>list(plan.children())) {
-      if (child instanceof Aggregate && child.getTagValue(FEEDS).isEmpty()) {
-        child.setTagValue(FEEDS, reason);
-      }
+      mark(child, reason);
       if (passesRowsOn(child)) {
         markBeneath(child, reason);
       }
+    }
+  }
+
+  /** Makes the node Mullion's business, if it is an aggregate. */
+  public static void mark(LogicalPlan node, Rewrite reason) {
+    if (node instanceof Aggregate && node.getTagValue(FEEDS).isEmpty()) {
+      node.setTagValue(FEEDS, reason);
     }
   }
 
@@ -101,7 +106,7 @@ public final class AggregateScope {
       AggregateFunction function = call.aggregateFunction();
       // Spark writes several DISTINCT aggregates as filtered firsts.
       return function instanceof MaxMinBy
-          || function.getClass().getSimpleName().equals("MaxMinByK")
+          || Selections.isTopK(function)
           || (Selections.isListagg(function)
               && function.children().exists(SortOrder.class::isInstance))
           || ((function instanceof First || function instanceof Last) && call.filter().isEmpty())

@@ -1,5 +1,6 @@
 package dev.mullion.rules.group;
 
+import dev.mullion.kernels.group.GroupFunction;
 import dev.mullion.rules.compat.Scala;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -37,7 +38,7 @@ public record GroupingSets(List<NamedExpression> input, List<Expression> keysOfE
                 sets.stream()
                     .allMatch(set -> set.get(position(expanded, column)).semanticEquals(column)));
     if (!statesAreShared
-        || !level.program().functions().stream().allMatch(f -> !f.followsOrder() || f.rounds())) {
+        || !level.program().functions().stream().allMatch(GroupFunction::isCommutative)) {
       return null;
     }
     Set<NamedExpression> input = new LinkedHashSet<>();

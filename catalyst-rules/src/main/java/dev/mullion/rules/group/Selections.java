@@ -3,6 +3,7 @@ package dev.mullion.rules.group;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.group.ChosenRow;
 import dev.mullion.kernels.group.Collected;
+import dev.mullion.kernels.group.TopRows;
 import dev.mullion.kernels.holistic.CollectedList;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.kernel.HolisticKernels;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.ArrayJoin;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
@@ -65,6 +67,8 @@ final class Selections {
       return firstOrLast(call, arguments.get(0), last.ignoreNulls(), true);
     } else if (function instanceof MaxMinBy by) {
       return byKey(by.valueExpr(), arguments.get(1), by instanceof MaxBy);
+    } else if (isTopK(function)) {
+      return topRows(function, arguments);
     } else if (function instanceof Max || function instanceof Min) {
       return extreme(arguments.get(0), function instanceof Max);
     } else if (function instanceof CollectList list && !(filtered && keepsNulls(list))) {
@@ -73,6 +77,51 @@ final class Selections {
       return listagg(function, arguments.get(0));
     }
     return null;
+  }
+
+  /** {@code max_by} or {@code min_by} with k, which came with Spark 4.2. */
+  static boolean isTopK(AggregateFunction function) {
+    return function.getClass().getSimpleName().equals("MaxMinByK");
+  }
+
+  /** The children are the value, the key and k. */
+  private Expression topRows(AggregateFunction function, List<Expression> arguments) {
+    int k = (Integer) function.children().last().eval(InternalRow.empty());
+    if (k > TopRows.MAX_K) {
+      throw new Unsupported(
+          function.prettyName() + " keeps more than " + TopRows.MAX_K + " values");
+    }
+    Expression key = arguments.get(1);
+    Expression given = function.children().head();
+    // Spark computes the value only where there is a key.
+    Expression value =
+        given instanceof Attribute || !key.nullable()
+            ? given
+            : new If(new IsNull(key), new Literal(null, given.dataType()), given);
+    List<Expression> state = new ArrayList<>(fields(key));
+    boolean least = function.prettyName().equals("min_by");
+    Collected list =
+        listOf(
+            state,
+            Collections.nCopies(state.size(), new Collected.Direction(!least, least)),
+            value,
+            false);
+    state.add(States.NO_SUMMARY);
+    Attribute values =
+        states
+            .add(
+                new TopRows(list, k, !(key instanceof CreateNamedStruct)),
+                state,
+                List.of(function.dataType()))
+            .get(0);
+    return nullIfEmpty(values, values);
+  }
+
+  private static Expression nullIfEmpty(Expression array, Expression otherwise) {
+    return new If(
+        new EqualTo(new Size(array), new Literal(0, DataTypes.IntegerType)),
+        new Literal(null, otherwise.dataType()),
+        otherwise);
   }
 
   /** Spark 3.5 lacks the class. */
@@ -110,10 +159,7 @@ final class Selections {
         delimiter.value() == null
             ? new Literal(UTF8String.EMPTY_UTF8, DataTypes.StringType)
             : delimiter;
-    return new If(
-        new EqualTo(new Size(values), new Literal(0, DataTypes.IntegerType)),
-        new Literal(null, DataTypes.StringType),
-        new ArrayJoin(values, between));
+    return nullIfEmpty(values, new ArrayJoin(values, between));
   }
 
   private static boolean keepsNulls(CollectList list) {
@@ -239,11 +285,20 @@ final class Selections {
       boolean skipsNulls,
       DataType type) {
     List<Expression> state = new ArrayList<>(order);
+    Collected function = listOf(state, directions, value, skipsNulls);
+    return states.add(function, state, List.of(type)).get(0).withNullability(false);
+  }
+
+  /** Adds the value to {@code state}, which has the sort keys, unless it is one of them. */
+  private static Collected listOf(
+      List<Expression> state,
+      List<Collected.Direction> directions,
+      Expression value,
+      boolean skipsNulls) {
     if (!state.contains(value)) {
       state.add(value);
     }
     CollectedList list = new CollectedList(HolisticKernels.slotBytes(value.dataType()), skipsNulls);
-    Collected function = new Collected(list, directions, state.indexOf(value));
-    return states.add(function, state, List.of(type)).get(0).withNullability(false);
+    return new Collected(list, directions, state.indexOf(value));
   }
 }

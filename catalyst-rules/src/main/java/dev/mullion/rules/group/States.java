@@ -11,9 +11,13 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 
 /** The functions of one aggregate as they are found, each once, with its state and its results. */
 final class States {
+  /** What a single row has where combined rows have their state as bytes. */
+  static final Literal NO_SUMMARY = new Literal(null, DataTypes.BinaryType);
+
   /**
    * One function.
    *

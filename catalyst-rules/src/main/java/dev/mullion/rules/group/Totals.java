@@ -7,6 +7,7 @@ import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.function.Fold;
 import dev.mullion.kernels.group.CheckedSum;
 import dev.mullion.kernels.group.Folded;
+import dev.mullion.kernels.group.Variance;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.compat.Shims;
 import dev.mullion.rules.kernel.AggregateKernels;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.catalyst.expressions.UnscaledValue;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.BitAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CentralMomentAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
@@ -78,6 +80,9 @@ final class Totals {
           : sum(arguments.get(0), sum.dataType());
     } else if (function instanceof Average average) {
       return average(average, arguments.get(0));
+    } else if (function instanceof CentralMomentAgg moments
+        && moments.aggBufferAttributes().size() == 3) {
+      return variance(moments, arguments.get(0));
     } else if (function instanceof Min
         || function instanceof Max
         || function instanceof BitAggregate) {
@@ -120,9 +125,8 @@ final class Totals {
           "a sum of decimals with more than "
               + MAX_SUMMED_DIGITS
               + " digits may overflow on the way");
-    } else if (type instanceof DoubleType && strictFloat) {
-      throw new Unsupported(
-          "spark.mullion.strictFloat requires floating values to be added in Spark's order");
+    } else if (type instanceof DoubleType) {
+      refuseIfStrict();
     } else if (!(type instanceof NumericType)) {
       throw new Unsupported("it sums values of the type " + type.simpleString());
     }
@@ -133,6 +137,13 @@ final class Totals {
           case LONG, BYTES -> LONG_SUM;
         };
     return one(function, widened(value, type));
+  }
+
+  void refuseIfStrict() {
+    if (strictFloat) {
+      throw new Unsupported(
+          "spark.mullion.strictFloat requires floating values to be added in Spark's order");
+    }
   }
 
   private static Expression widened(Expression value, DataType type) {
@@ -159,12 +170,43 @@ final class Totals {
 
   /** Spark's own last step, on our sum and count in place of its buffer. */
   private Expression average(Average average, Expression value) {
-    List<AttributeReference> buffer = Scala.list(average.aggBufferAttributes());
-    Expression sum = sum(value, average.sumDataType());
-    Expression count = count(List.of(value));
-
-    return Scala.transformUp(
+    return replaced(
         average.evaluateExpression(),
-        node -> node.equals(buffer.get(0)) ? sum : node.equals(buffer.get(1)) ? count : node);
+        average.aggBufferAttributes(),
+        List.of(sum(value, average.sumDataType()), count(List.of(value))));
+  }
+
+  /** Spark merges into an empty buffer first, which gives NaN for a mean whose square overflows. */
+  private Expression variance(CentralMomentAgg function, Expression value) {
+    refuseIfStrict();
+    Literal zero = new Literal(0.0, DataTypes.DoubleType);
+    List<Attribute> ours =
+        states.add(
+            new Variance(),
+            List.of(
+                new If(new IsNull(value), zero, new Literal(1.0, DataTypes.DoubleType)),
+                value,
+                zero));
+    Expression squares =
+        replaced(
+            replaced(
+                function.mergeExpressions().last(),
+                function.aggBufferAttributes(),
+                List.of(zero, zero, zero)),
+            function.inputAggBufferAttributes(),
+            ours);
+    return replaced(
+        function.evaluateExpression(),
+        function.aggBufferAttributes(),
+        List.of(ours.get(0), ours.get(1), squares));
+  }
+
+  private static Expression replaced(
+      Expression root,
+      scala.collection.Seq<AttributeReference> buffer,
+      List<? extends Expression> values) {
+    List<Expression> fields = Scala.list(buffer);
+    return Scala.transformUp(
+        root, node -> fields.contains(node) ? values.get(fields.indexOf(node)) : node);
   }
 }

@@ -10,16 +10,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeMap;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.ColumnStat;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
 
 /** Divides a stack into as few exchanges as it can without giving up parallelism. */
 public final class FuseWindows {
-  /** With this many keys for each shuffle partition, hashing fills the partitions evenly. */
-  private static final int KEYS_PER_PARTITION = 4;
 
   private final WindowStack stack;
   private final int shufflePartitions;
@@ -85,13 +80,7 @@ public final class FuseWindows {
             WindowStage.canonical(Scala.<Expression>list(repartition.partitionExpressions())))) {
       return true;
     }
-    AttributeMap<ColumnStat> statistics = stack.source().stats().attributeStats();
-    return Scala.<Attribute>list(stack.source().output()).stream()
-        .filter(column -> keys.contains(column.canonicalized()) && statistics.contains(column))
-        .map(column -> statistics.get(column).get().distinctCount())
-        .anyMatch(count ->
-            count.isDefined()
-                && count.get().doubleValue() >= (double) KEYS_PER_PARTITION * shufflePartitions);
+    return KeyStatistics.showEnoughValues(stack.source(), keys, shufflePartitions);
   }
 
   /**

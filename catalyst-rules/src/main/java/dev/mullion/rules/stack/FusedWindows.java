@@ -29,6 +29,10 @@ public record FusedWindows(List<Expression> groupKeys, List<WindowStage> stages)
         .toList();
   }
 
+  public boolean groupsBy(List<? extends Expression> keys) {
+    return WindowStage.canonical(groupKeys).equals(WindowStage.canonical(keys));
+  }
+
   public WindowStage last() {
     return stages.get(stages.size() - 1);
   }

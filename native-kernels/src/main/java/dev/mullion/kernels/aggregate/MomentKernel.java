@@ -34,7 +34,19 @@ public record MomentKernel(Statistic statistic, boolean undefinedIsNull)
     private double m3;
     private double m4;
 
-    private State set(double newN, double newMean, double newM2, double newM3, double newM4) {
+    public double count() {
+      return n;
+    }
+
+    public double mean() {
+      return mean;
+    }
+
+    public double sumOfSquares() {
+      return m2;
+    }
+
+    public State set(double newN, double newMean, double newM2, double newM3, double newM4) {
       n = newN;
       mean = newMean;
       m2 = newM2;

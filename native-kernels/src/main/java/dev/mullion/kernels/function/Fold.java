@@ -65,8 +65,13 @@ public final class Fold<S extends Serializable> implements FoldingFunction<S> {
   @Override
   public S absorb(@Nullable S earlier, List<Column> arguments, int rows) {
     S state = earlier == null ? kernel.newState() : earlier;
-    loops.add(kernel, state, new ColumnInput(arguments, rows, kernel.skipsNulls()), 0, rows);
+    add(state, new ColumnInput(arguments, rows, kernel.skipsNulls()), 0, rows);
     return state;
+  }
+
+  /** Adds the rows {@code [from, to)} to a state. */
+  public void add(S state, ColumnInput rows, int from, int to) {
+    loops.add(kernel, state, rows, from, to);
   }
 
   @Override

@@ -58,20 +58,26 @@ public record NamedKernel(String name, Kernel<?> kernel) implements Serializable
   }
 
   /** A boolean is 0 or 1 in a column, even if the kernel wrote it as a long. */
-  private Column result(Column column) {
+  public Column result(Column column) {
     return signature().result() == SqlType.BOOLEAN
         ? column.withValues(
             ValueType.LONG, Arrays.stream(column.values()).map(word -> word == 0 ? 0 : 1).toArray())
         : column;
   }
 
+  /**
+   * Whether the result may depend on how the rows are grouped, as that of floating additions does.
+   */
+  public boolean rounds() {
+    return resultType() == ValueType.DOUBLE || argumentTypes().contains(ValueType.DOUBLE);
+  }
+
   /** {@code floatWidth} is the {@link FrameFunction#exactWidth} of a kernel that may round. */
   public WindowFunction function(int floatWidth) {
     if (kernel instanceof FrameKernel<?> framed) {
-      boolean rounds =
-          resultType() == ValueType.DOUBLE || argumentTypes().contains(ValueType.DOUBLE);
+
       return new NamedFold<>(
-          this, new Fold<>(framed, resultType(), rounds ? floatWidth : Fold.ANY_GROUPING));
+          this, new Fold<>(framed, resultType(), rounds() ? floatWidth : Fold.ANY_GROUPING));
     }
     return (Recurrence) () -> new Scan<>(this, (RecurrenceKernel<?>) kernel);
   }

@@ -2,6 +2,8 @@ package dev.mullion.kernels.group;
 
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.ColumnFunction;
+import dev.mullion.kernels.column.LazyBatch;
+import dev.mullion.kernels.frame.Bounds;
 import dev.mullion.kernels.frame.NeedsGeneralPath;
 import dev.mullion.kernels.holistic.CollectedList;
 import dev.mullion.kernels.sort.RowOrder;
@@ -44,6 +46,15 @@ public record Collected(CollectedList list, List<Direction> keys, int value)
 
   @Override
   public List<Column> finish(Groups groups) {
+    RowOrder sorted = sort(groups.order(), groups.rows());
+    return lists(
+        groups.rows().column(value).gather(sorted.rows(), sorted.size()),
+        sorted.size(),
+        groups.bounds());
+  }
+
+  /** Sorts the rows of each group. */
+  RowOrder sort(RowOrder groups, LazyBatch rows) {
     List<SortKey> order =
         IntStream.range(0, keys.size())
             .mapToObj(k ->
@@ -53,13 +64,12 @@ public record Collected(CollectedList list, List<Direction> keys, int value)
                     keys.get(k).nullsFirst(),
                     null))
             .toList();
-    RowOrder sorted =
-        keys.isEmpty()
-            ? groups.order()
-            : new RowSorter().refine(groups.order(), 1, groups.rows(), order);
-    Column values = groups.rows().column(value).gather(sorted.rows(), sorted.size());
+    return keys.isEmpty() ? groups : new RowSorter().refine(groups, 1, rows, order);
+  }
+
+  List<Column> lists(Column values, int rows, Bounds groups) {
     try {
-      return List.of(list.evaluate(List.of(values), sorted.size(), groups.bounds()));
+      return List.of(list.evaluate(List.of(values), rows, groups));
     } catch (NeedsGeneralPath e) {
       throw new IllegalStateException(
           "The list of one group exceeds 2 GB, which is Spark's limit for a value", e);

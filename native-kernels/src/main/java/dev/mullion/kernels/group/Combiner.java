@@ -4,14 +4,13 @@ import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BatchBuffer;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
-import dev.mullion.kernels.column.LazyBatch;
-import dev.mullion.kernels.column.Source;
 import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.memory.MemoryBudget;
 import dev.mullion.kernels.sort.RowSorter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,25 +21,30 @@ import org.jspecify.annotations.Nullable;
  * <p>Which rows it merges decides how floating sums round. So for those, chunks end by the rows'
  * own sizes alone, never by the memory granted or by how the input is batched.
  */
-public final class Combiner implements Source<Batch> {
+final class Combiner {
   /** A slice with more distinct keys than this share means over 5 slices of keys in all. */
   private static final double NEARLY_UNIQUE = 0.9;
 
   private static final int ROWS_PER_GROUP = 4;
   private static final int MAX_CHUNK_SLICES = 16;
   private static final int CHUNKS_PASSED_PER_TRY = 24;
+
+  /** A group with more than one row in so many would overload its reducer if it were passed on. */
+  private static final int HOT_SHARE = 256;
+
+  private static final int MIN_HOT_ROWS = 16;
   private static final long MAX_BYTES = 32 << 20;
   private static final long MAX_ROUNDING_BYTES = 2 << 20;
 
   /** Buffers double, columns are gathered, and keys are hashed. */
   private static final int MEMORY_PER_BYTE = 5;
 
-  private final Source<? extends LazyBatch> input;
   private final GroupProgram program;
   private final List<ValueType> types;
   private final int sliceRows;
   private final int mapTask;
-  private final MemoryBudget memory;
+  private final LongUnaryOperator reserve;
+  private final long roundingBytes;
   private final RowSorter sorter = new RowSorter();
   private BatchBuffer chunk;
   private long chunkBytes;
@@ -49,6 +53,7 @@ public final class Combiner implements Source<Batch> {
   private long rowsToPass;
   private boolean fresh = true;
   private boolean ended;
+  private int largestGroup;
 
   /** Of all the values of checked sums so far. */
   private double magnitude;
@@ -56,28 +61,48 @@ public final class Combiner implements Source<Batch> {
   private Batch unread = Batch.EMPTY;
   private int position;
 
-  public Combiner(
-      Source<? extends LazyBatch> input,
+  /**
+   * @param sharers how many combiners the task has, which divide what each may hold unreserved
+   * @param reserve as {@link MemoryBudget#reserve}, for this combiner alone
+   */
+  Combiner(
       GroupProgram program,
       List<ValueType> types,
       int sliceRows,
       int mapTask,
-      MemoryBudget memory) {
-    this.input = input;
+      int sharers,
+      LongUnaryOperator reserve) {
     this.program = program;
     this.types = types;
     this.sliceRows = sliceRows;
     this.mapTask = mapTask;
-    this.memory = memory;
+    this.reserve = reserve;
     this.chunk = new BatchBuffer(types);
     this.chunkRows = sliceRows;
-    this.maxBytes = program.rounds() ? MAX_ROUNDING_BYTES : Batch.MAX_BYTES / 2;
+    this.roundingBytes = Math.min(MAX_ROUNDING_BYTES, 2 * MAX_ROUNDING_BYTES / sharers);
+    this.maxBytes = program.rounds() ? roundingBytes : Batch.MAX_BYTES / 2 / sharers;
     this.rowsToPass = program.combines() ? 0 : Long.MAX_VALUE;
   }
 
-  @Override
-  public @Nullable Batch next() {
-    while (position < unread.size() || read()) {
+  /** Takes the next rows, once {@link #poll} has given null. They must last until it does again. */
+  void add(Batch rows) {
+    List<Column> columns = new ArrayList<>(rows.columns());
+    for (int f = 0; f < program.functions().size(); f++) {
+      if (program.functions().get(f) instanceof CheckedSum sum) {
+        prepare(sum, columns, program.stateStart(f), rows.size());
+      }
+    }
+    unread = new Batch(rows.size(), columns);
+  }
+
+  /** No more rows will be added, so {@link #poll} gives those that are held. */
+  void end() {
+    ended = true;
+  }
+
+  /** The next rows to send on, or null if more must be added first. */
+  @Nullable Batch poll() {
+    while (position < unread.size()) {
       if (magnitude >= 0x1p62) {
         // From here on a sum may overflow, which only the final aggregate can tell.
         rowsToPass = Long.MAX_VALUE;
@@ -93,24 +118,9 @@ public final class Combiner implements Source<Batch> {
         return combined;
       }
     }
-    return chunk.size() == 0 ? null : flush(combine());
-  }
-
-  private boolean read() {
     unread = Batch.EMPTY;
     position = 0;
-    LazyBatch rows = ended ? null : input.next();
-    ended = rows == null;
-    if (rows != null) {
-      List<Column> columns = new ArrayList<>(Batch.of(rows, types.size()).columns());
-      for (int f = 0; f < program.functions().size(); f++) {
-        if (program.functions().get(f) instanceof CheckedSum sum) {
-          prepare(sum, columns, program.stateStart(f), rows.size());
-        }
-      }
-      unread = new Batch(rows.size(), columns);
-    }
-    return !ended;
+    return ended && chunk.size() > 0 ? flush(combine()) : null;
   }
 
   private void prepare(CheckedSum sum, List<Column> columns, int start, int size) {
@@ -155,8 +165,8 @@ public final class Combiner implements Source<Batch> {
   }
 
   private void grow(long bytes) {
-    long wanted = program.rounds() ? MAX_ROUNDING_BYTES : Math.min(MAX_BYTES, 2 * bytes);
-    long granted = memory.reserve(MEMORY_PER_BYTE * wanted) / MEMORY_PER_BYTE;
+    long wanted = program.rounds() ? roundingBytes : Math.min(MAX_BYTES, 2 * bytes);
+    long granted = reserve.applyAsLong(MEMORY_PER_BYTE * wanted) / MEMORY_PER_BYTE;
     maxBytes = Math.max(maxBytes, Math.min(wanted, granted));
   }
 
@@ -177,7 +187,9 @@ public final class Combiner implements Source<Batch> {
 
   private Batch combine() {
     Batch rows = chunk.batch();
-    return program.merge(rows, sorter.group(rows, program.sortKeys()), GroupFunction::combine);
+    Groups groups = new Groups(rows, sorter.group(rows, program.sortKeys()));
+    largestGroup = groups.largest();
+    return program.combine(groups, types);
   }
 
   /** Combines a full chunk. Returns the result if it is too large to start the next one. */
@@ -192,10 +204,11 @@ public final class Combiner implements Source<Batch> {
     if (nearlyUnique
         || 2 * bytes > maxBytes
         || 2L * combined.size() > (long) MAX_CHUNK_SLICES * sliceRows) {
-      rowsToPass =
-          nearlyUnique || (fresh && 2L * combined.size() > chunk.size())
-              ? (long) CHUNKS_PASSED_PER_TRY * chunk.size()
-              : 0;
+      boolean gainsLittle = nearlyUnique || (fresh && 2L * combined.size() > chunk.size());
+      boolean hasHotGroup =
+          largestGroup > Math.max(MIN_HOT_ROWS, chunk.size() / HOT_SHARE)
+              && largestGroup >= program.minCombinedRows();
+      rowsToPass = gainsLittle && !hasHotGroup ? (long) CHUNKS_PASSED_PER_TRY * chunk.size() : 0;
       return flush(combined);
     }
     fresh = false;

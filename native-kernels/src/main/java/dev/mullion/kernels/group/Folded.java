@@ -31,6 +31,11 @@ public record Folded(String name, FrameKernel<?> kernel, ValueType type) impleme
     return kernel instanceof DoubleSumKernel;
   }
 
+  @Override
+  public boolean isCommutative() {
+    return rounds() || !followsOrder();
+  }
+
   /** Sums round, and of two zeros the first is the extreme. */
   @Override
   public boolean followsOrder() {

@@ -63,7 +63,8 @@ public final class GroupEvaluator implements Source<Batch> {
       }
       Batch rows = Batch.of(whole.batch().inArrivalOrder(), spec.types().size());
       try {
-        Batch results = program.merge(rows, whole.batch().order(), GroupFunction::finish);
+        Batch results =
+            program.merge(new Groups(rows, whole.batch().order()), GroupFunction::finish);
         reader.done();
         return results;
       } catch (BytePool.OverflowException e) {

@@ -30,8 +30,18 @@ public interface GroupFunction extends Serializable {
     return finish(groups);
   }
 
+  /** Smaller groups are not combined: their rows cost less to shuffle than their state to make. */
+  default int minCombinedRows() {
+    return 1;
+  }
+
   /** Whether the result can depend on the order of the rows. */
   boolean followsOrder();
+
+  /** Whether the order of the rows decides no more than how the result rounds. */
+  default boolean isCommutative() {
+    return !followsOrder();
+  }
 
   /** Whether the result depends on which rows are combined first, as a floating sum's does. */
   default boolean rounds() {

@@ -1,7 +1,10 @@
 package dev.mullion.kernels.group;
 
 import dev.mullion.kernels.column.Batch;
+import dev.mullion.kernels.column.BatchBuffer;
 import dev.mullion.kernels.column.Column;
+import dev.mullion.kernels.column.LazyBatch;
+import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.sort.RowOrder;
 import dev.mullion.kernels.sort.SortKey;
 import java.io.Serializable;
@@ -13,7 +16,7 @@ import java.util.stream.IntStream;
 /**
  * An aggregate. Its rows have the keys, and then the state of each function in turn.
  *
- * @param keys the number of keys, at least one
+ * @param keys the number of keys
  */
 public record GroupProgram(int keys, List<GroupFunction> functions) implements Serializable {
   List<SortKey> sortKeys() {
@@ -37,15 +40,37 @@ public record GroupProgram(int keys, List<GroupFunction> functions) implements S
     return keys + functions.subList(0, function).stream().mapToInt(GroupFunction::width).sum();
   }
 
-  Batch state(int function, Batch rows) {
+  int minCombinedRows() {
+    return functions.stream().mapToInt(GroupFunction::minCombinedRows).max().orElse(1);
+  }
+
+  Batch state(int function, LazyBatch rows) {
     int start = stateStart(function);
     return new Batch(
-        rows.size(), rows.columns().subList(start, start + functions.get(function).width()));
+        rows.size(),
+        IntStream.range(start, start + functions.get(function).width())
+            .mapToObj(rows::column)
+            .toList());
+  }
+
+  /** One row of state for each group that is worth combining, and the rows of the others. */
+  Batch combine(Groups groups, List<ValueType> types) {
+    int least = minCombinedRows();
+    if (least == 1) {
+      return merge(groups, GroupFunction::combine);
+    }
+    BatchBuffer rows = new BatchBuffer(types);
+    if (groups.largest() >= least) {
+      rows.append(merge(groups.whoseSize(size -> size >= least), GroupFunction::combine));
+    }
+    RowOrder others = groups.whoseSize(size -> size < least).order();
+    rows.appendSelected(groups.rows(), others.rows(), others.size());
+    return rows.batch();
   }
 
   /** One row for each group: its keys, and what {@code merge} gives for each function. */
-  Batch merge(Batch rows, RowOrder order, BiFunction<GroupFunction, Groups, List<Column>> merge) {
-    Groups groups = new Groups(rows, order);
+  Batch merge(Groups groups, BiFunction<GroupFunction, Groups, List<Column>> merge) {
+    LazyBatch rows = groups.rows();
     List<Column> columns =
         new ArrayList<>(Batch.of(rows, keys).gather(groups.firstRows(), groups.count()).columns());
     for (int f = 0; f < functions.size(); f++) {

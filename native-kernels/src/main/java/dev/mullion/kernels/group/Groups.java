@@ -8,6 +8,7 @@ import dev.mullion.kernels.frame.Edge;
 import dev.mullion.kernels.frame.Frame;
 import dev.mullion.kernels.sort.RowOrder;
 import java.util.Arrays;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Rows in arrival order, and the order that brings each group's rows together. */
@@ -43,6 +44,30 @@ public final class Groups {
     return starts.length - 1;
   }
 
+  int size(int group) {
+    return starts[group + 1] - starts[group];
+  }
+
+  int largest() {
+    int largest = 0;
+    for (int g = 0; g < count(); g++) {
+      largest = Math.max(largest, size(g));
+    }
+    return largest;
+  }
+
+  /** The groups whose number of rows passes a test. */
+  Groups whoseSize(IntPredicate test) {
+    int[] positions = new int[order.size()];
+    int count = 0;
+    for (int g = 0; g < count(); g++) {
+      for (int i = starts[g], end = test.test(size(g)) ? starts[g + 1] : i; i < end; i++) {
+        positions[count++] = i;
+      }
+    }
+    return new Groups(rows, order.select(positions, count));
+  }
+
   LazyBatch rows() {
     return rows;
   }
@@ -64,13 +89,17 @@ public final class Groups {
   /** Each group as a frame, so that a window's kernel can evaluate it. */
   Bounds bounds() {
     if (bounds == null) {
-      bounds =
-          new Bounds(
-              new Frame(new Edge.Unbounded(), new Edge.Unbounded()),
-              Arrays.copyOf(starts, count()),
-              Arrays.copyOfRange(starts, 1, starts.length));
+      bounds = between(starts);
     }
     return bounds;
+  }
+
+  /** A frame from each start to the next. */
+  static Bounds between(int[] starts) {
+    return new Bounds(
+        new Frame(new Edge.Unbounded(), new Edge.Unbounded()),
+        Arrays.copyOf(starts, starts.length - 1),
+        Arrays.copyOfRange(starts, 1, starts.length));
   }
 
   int[] firstRows() {

@@ -1,18 +1,14 @@
 package dev.mullion.exec.aggregate;
 
-import dev.mullion.exec.expression.ExpressionBinder;
+import dev.mullion.exec.expression.DefinedColumns;
 import dev.mullion.exec.memory.TaskMemory;
 import dev.mullion.exec.node.Metrics;
 import dev.mullion.exec.rows.BatchIterator;
 import dev.mullion.exec.rows.Schema;
 import dev.mullion.exec.shuffle.BlockWriter;
 import dev.mullion.exec.shuffle.StoredInput;
-import dev.mullion.exec.task.SessionSettings;
 import dev.mullion.exec.task.Tasks;
 import dev.mullion.kernels.column.Batch;
-import dev.mullion.kernels.column.Column;
-import dev.mullion.kernels.column.ColumnFunction;
-import dev.mullion.kernels.column.RowException;
 import dev.mullion.kernels.column.Source;
 import dev.mullion.kernels.group.GroupEvaluator;
 import dev.mullion.kernels.group.GroupProgram;
@@ -25,13 +21,11 @@ import dev.mullion.kernels.sort.SortKey;
 import dev.mullion.rules.Settings;
 import java.io.Serializable;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.jspecify.annotations.Nullable;
 
@@ -44,43 +38,28 @@ final class AggregateTask implements Source<Batch> {
   /**
    * What the tasks are sent.
    *
-   * @param results the keys, and then the results of each function
-   * @param definitions columns that are computed from those, and from one another
+   * @param columns made from the keys and then the results of each function
    * @param adjacentKeys the keys on which the input arrives one value after another, if any
    */
   record Spec(
       GroupProgram program,
       List<Attribute> input,
-      List<Attribute> results,
-      List<Alias> definitions,
-      List<Attribute> output,
+      DefinedColumns.Spec columns,
       List<Integer> adjacentKeys,
       Settings settings,
-      SessionSettings session,
       Metrics metrics)
       implements Serializable {}
 
   private final Spec spec;
   private final scala.collection.Iterator<InternalRow> rows;
   private final TaskMemory memory;
-  private final List<ColumnFunction> definitions;
-  private final List<Integer> outputs;
+
   private @Nullable Source<Batch> groups;
-  private @Nullable Exception heldError;
 
   AggregateTask(Spec spec, scala.collection.Iterator<InternalRow> rows) {
     this.spec = spec;
     this.rows = rows;
     this.memory = new TaskMemory(spec.settings().spillBytes());
-    ExpressionBinder binder =
-        new ExpressionBinder(
-            Stream.concat(
-                    spec.results().stream(), spec.definitions().stream().map(Alias::toAttribute))
-                .toList());
-    definitions =
-        spec.session()
-            .during(() -> spec.definitions().stream().map(d -> binder.column(d.child())).toList());
-    outputs = spec.output().stream().map(binder::channel).toList();
     reportAtEnd(spec.metrics(), memory);
   }
 
@@ -116,7 +95,8 @@ final class AggregateTask implements Source<Batch> {
             runs,
             memory,
             new SliceCounters());
-    return new OutputSpool(evaluator, evaluator::dropWorkingMemory, memory);
+    return new DefinedColumns(
+        spec.columns(), new OutputSpool(evaluator, evaluator::dropWorkingMemory, memory));
   }
 
   private GroupingSpec grouping(Schema schema, Stream<Integer> keys) {
@@ -127,32 +107,13 @@ final class AggregateTask implements Source<Batch> {
   @Override
   public @Nullable Batch next() {
     groups = groups != null ? groups : start();
-    Batch results = heldError == null ? groups.next() : null;
-    Batch batch = results == null ? Batch.EMPTY : spec.session().during(() -> project(results));
-    if (batch.size() > 0) {
+    Batch batch = groups.next();
+    if (batch == null) {
+      groups = () -> null;
+      memory.close();
+    } else {
       spec.metrics().get(OUTPUT_ROWS).add(batch.size());
-      return batch;
-    } else if (heldError != null) {
-      RowException.<RuntimeException>rethrow(heldError);
     }
-    groups = () -> null;
-    memory.close();
-    return null;
-  }
-
-  /** An error ends the batch, and is thrown only if its row is read. */
-  private Batch project(Batch results) {
-    List<Column> columns = new ArrayList<>(results.columns());
-    int size = results.size();
-    for (int d = 0; d < definitions.size() && size > 0; d++) {
-      try {
-        columns.add(definitions.get(d).apply(new Batch(size, columns)));
-      } catch (RowException e) {
-        heldError = e.error();
-        size = e.rowsBefore().size();
-        columns.add(e.rowsBefore().column(0));
-      }
-    }
-    return size == 0 ? Batch.EMPTY : new Batch(size, outputs.stream().map(columns::get).toList());
+    return batch;
   }
 }

@@ -2,11 +2,11 @@ package dev.mullion.exec.aggregate;
 
 import dev.mullion.exec.compat.Distributions;
 import dev.mullion.exec.compat.Lazy;
-import dev.mullion.exec.node.BatchOperator;
+import dev.mullion.exec.expression.DefinedColumns;
+import dev.mullion.exec.node.DefiningOperator;
 import dev.mullion.exec.node.Metrics;
 import dev.mullion.exec.node.Numbering;
 import dev.mullion.exec.node.RowOrderUse;
-import dev.mullion.exec.node.UnaryPlan;
 import dev.mullion.exec.rows.BatchIterator;
 import dev.mullion.exec.rows.Schema;
 import dev.mullion.exec.task.SessionSettings;
@@ -18,31 +18,28 @@ import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.group.AggregateLevel;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 
 /** Gives one row for each group. Its child gives the keys, and then the state of each function. */
-public final class MullionAggregate extends UnaryPlan implements BatchOperator {
+public final class MullionAggregate extends DefiningOperator {
   private final GroupProgram program;
   private final scala.collection.Seq<Attribute> results;
-  private final scala.collection.Seq<Alias> definitions;
-  private final scala.collection.Seq<Attribute> output;
+
   private final List<Integer> adjacentKeys;
+  private final int sharedKeys;
   private final Lazy<Metrics> metrics = new Lazy<>();
 
   /**
    * For Spark's copies; {@link #of} is the way to make one.
    *
    * @param adjacentKeys the positions of keys whose equal values arrive together
+   * @param sharedKeys how many of the first keys it shuffles by, for a window above; 0 for all
    */
   public MullionAggregate(
       GroupProgram program,
@@ -50,13 +47,14 @@ public final class MullionAggregate extends UnaryPlan implements BatchOperator {
       scala.collection.Seq<Alias> definitions,
       scala.collection.Seq<Attribute> output,
       List<Integer> adjacentKeys,
+      int sharedKeys,
       SparkPlan child) {
-    super(child);
+    super(definitions, output, child);
     this.program = program;
     this.results = results;
-    this.definitions = definitions;
-    this.output = output;
+
     this.adjacentKeys = adjacentKeys;
+    this.sharedKeys = sharedKeys;
   }
 
   public static MullionAggregate of(AggregateLevel level, SparkPlan child) {
@@ -66,46 +64,56 @@ public final class MullionAggregate extends UnaryPlan implements BatchOperator {
         Scala.seq(List.of()),
         Scala.seq(level.output()),
         List.of(),
+        0,
         child);
   }
 
   @Override
   public List<Object> fields() {
-    return List.of(program, results, definitions, output, adjacentKeys, child());
+    return List.of(program, results, definitions, output, adjacentKeys, sharedKeys, child());
   }
 
   @Override
   public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new MullionAggregate(program, results, definitions, output, adjacentKeys, newChild);
+    return new MullionAggregate(
+        program, results, definitions, output, adjacentKeys, sharedKeys, newChild);
   }
 
   public List<Attribute> keys() {
     return Scala.<Attribute>list(results).subList(0, program.keys());
   }
 
-  /** The keys whose equal values leave together, because they arrive so. */
+  /** The keys whose equal values leave together. Groups ascend, so these must be the first keys. */
   public List<Attribute> adjacentKeys() {
-    return adjacentKeys.stream().map(keys()::get).toList();
+    boolean lead = adjacentKeys.stream().allMatch(position -> position < adjacentKeys.size());
+    return keys().subList(0, adjacentKeys.isEmpty() ? sharedKeys : lead ? adjacentKeys.size() : 0);
+  }
+
+  /** The same aggregate, on rows that are shuffled by so many of its first keys. */
+  public MullionAggregate sharing(int keys) {
+    return new MullionAggregate(program, results, definitions, output, adjacentKeys, keys, child());
+  }
+
+  public boolean sharesExchange() {
+    return sharedKeys > 0;
   }
 
   /** The same aggregate on {@code input}, in which the equal values of those keys are adjacent. */
   public SparkPlan streaming(List<Integer> positions, SparkPlan input) {
-    return tagged(new MullionAggregate(program, results, definitions, output, positions, input));
-  }
-
-  private SparkPlan tagged(MullionAggregate copy) {
-    copy.copyTagsFrom(this);
-    return copy;
+    return tagged(
+        new MullionAggregate(program, results, definitions, output, positions, sharedKeys, input));
   }
 
   @Override
-  public SparkPlan projecting(List<NamedExpression> columns) {
-    List<Alias> all = Scala.list(definitions);
-    columns.stream().filter(Alias.class::isInstance).map(Alias.class::cast).forEach(all::add);
-    List<Attribute> projected = columns.stream().map(NamedExpression::toAttribute).toList();
-    return tagged(
-        new MullionAggregate(
-            program, results, Scala.seq(all), Scala.seq(projected), adjacentKeys, child()));
+  protected List<Attribute> given() {
+    return Scala.list(results);
+  }
+
+  @Override
+  protected SparkPlan defining(
+      scala.collection.Seq<Alias> newDefinitions, scala.collection.Seq<Attribute> newOutput) {
+    return new MullionAggregate(
+        program, results, newDefinitions, newOutput, adjacentKeys, sharedKeys, child());
   }
 
   /**
@@ -122,23 +130,6 @@ public final class MullionAggregate extends UnaryPlan implements BatchOperator {
   }
 
   @Override
-  public scala.collection.immutable.List<Attribute> output() {
-    return output.toList();
-  }
-
-  private List<Attribute> channels() {
-    return Stream.concat(
-            Scala.<Attribute>list(results).stream(),
-            Scala.<Alias>list(definitions).stream().map(Alias::toAttribute))
-        .toList();
-  }
-
-  @Override
-  public AttributeSet producedAttributes() {
-    return AttributeSet.apply(Scala.<Expression>seq(channels()));
-  }
-
-  @Override
   public SparkPlan doCanonicalize() {
     Numbering numbering = new Numbering(channels());
     return new MullionAggregate(
@@ -147,12 +138,17 @@ public final class MullionAggregate extends UnaryPlan implements BatchOperator {
         numbering.definitions(definitions),
         numbering.expressions(output),
         adjacentKeys,
+        sharedKeys,
         child().canonicalized());
   }
 
   @Override
   public scala.collection.immutable.List<Distribution> requiredChildDistribution() {
-    return Scala.seq(List.of(Distributions.clusteredBy(List.copyOf(keys()), child())));
+    return Scala.seq(
+        List.of(
+            Distributions.clusteredBy(
+                List.copyOf(keys().subList(0, sharesExchange() ? sharedKeys : program.keys())),
+                child())));
   }
 
   public String describeKernels() {
@@ -166,7 +162,7 @@ public final class MullionAggregate extends UnaryPlan implements BatchOperator {
         + " <"
         + describeKernels()
         + ">"
-        + (definitions.isEmpty() ? "" : definitions.mkString(" [", ", ", "]"))
+        + describeDefinitions()
         + (adjacentKeys.isEmpty() ? "" : ", streamed");
   }
 
@@ -189,16 +185,15 @@ public final class MullionAggregate extends UnaryPlan implements BatchOperator {
         new AggregateTask.Spec(
             program,
             Scala.list(child().output()),
-            Scala.list(results),
-            Scala.list(definitions),
-            Scala.list(output),
+            new DefinedColumns.Spec(
+                given(), Scala.list(definitions), Scala.list(output), new SessionSettings(conf())),
             adjacentKeys,
             Settings.of(conf()),
-            new SessionSettings(conf()),
             ownMetrics());
     return Tasks.map(
         child().execute(),
         InternalRow.class,
-        rows -> new BatchIterator(new AggregateTask(spec, rows), Schema.of(spec.output())));
+        rows ->
+            new BatchIterator(new AggregateTask(spec, rows), Schema.of(spec.columns().output())));
   }
 }

@@ -1,8 +1,6 @@
 package dev.mullion.exec.expression;
 
-import dev.mullion.exec.compat.Lazy;
 import dev.mullion.exec.node.Metrics;
-import dev.mullion.exec.node.UnaryPlan;
 import dev.mullion.exec.rows.BatchIterator;
 import dev.mullion.exec.rows.Schema;
 import dev.mullion.exec.task.SessionSettings;
@@ -15,39 +13,23 @@ import dev.mullion.rules.compat.Scala;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 
 /**
  * Filters and projects the batches on their way to one of our operators, without making rows of
  * them.
  */
-public final class MullionProject extends UnaryPlan {
-  private static final String OUTPUT_ROWS = "numOutputRows";
-
-  private final scala.collection.Seq<NamedExpression> columns;
-  private final scala.collection.Seq<Expression> conditions;
-  private final Lazy<Metrics> metrics = new Lazy<>();
-
-  /** A condition is evaluated only on the rows for which those before it are true. */
+public final class MullionProject extends ProjectionPlan {
   public MullionProject(
       scala.collection.Seq<NamedExpression> columns,
       scala.collection.Seq<Expression> conditions,
       SparkPlan child) {
-    super(child);
-    this.columns = columns;
-    this.conditions = conditions;
-  }
-
-  @Override
-  public List<Object> fields() {
-    return List.of(columns, conditions, child());
+    super(columns, conditions, child);
   }
 
   @Override
@@ -55,47 +37,9 @@ public final class MullionProject extends UnaryPlan {
     return new MullionProject(columns, conditions, newChild);
   }
 
-  private ProjectExec asSparks() {
-    return new ProjectExec(columns.toList(), child());
-  }
-
-  @Override
-  public scala.collection.immutable.List<Attribute> output() {
-    return asSparks().output().toList();
-  }
-
   @Override
   public Partitioning outputPartitioning() {
-    return asSparks().outputPartitioning();
-  }
-
-  @Override
-  public String argString(int maxFields) {
-    return describe(columns, conditions);
-  }
-
-  public static String describe(
-      scala.collection.Seq<NamedExpression> columns, scala.collection.Seq<Expression> conditions) {
-    return columns.mkString("[", ", ", "]")
-        + (conditions.isEmpty() ? "" : conditions.mkString(" where ", " AND ", ""));
-  }
-
-  public static List<Expression> values(scala.collection.Seq<NamedExpression> columns) {
-    return Scala.<NamedExpression>list(columns).stream()
-        .map(column -> column instanceof Alias alias ? alias.child() : (Expression) column)
-        .toList();
-  }
-
-  @Override
-  public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    return ownMetrics().and(List.of());
-  }
-
-  private Metrics ownMetrics() {
-    return metrics.get(() ->
-        new Metrics(sparkContext())
-            .count(OUTPUT_ROWS, "number of output rows")
-            .count(ExpressionBinder.FALLBACKS, ExpressionBinder.FALLBACKS_LABEL));
+    return new ProjectExec(columns.toList(), child()).outputPartitioning();
   }
 
   @Override

@@ -5,8 +5,8 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /**
- * An operator that reads encoded blocks from our exchange, and gives column batches to a parent
- * that can take them.
+ * An operator that reads encoded blocks if it is above our exchange, and gives column batches to a
+ * parent that can take them.
  */
 public interface BatchOperator extends MullionPlan {
   /** The same operator, with these columns as its output. Our loops can compute them all. */

@@ -9,6 +9,7 @@ import dev.mullion.rules.group.AggregateLevel;
 import dev.mullion.rules.group.AggregatePlan;
 import dev.mullion.rules.group.AggregateScope;
 import dev.mullion.rules.group.GroupingSets;
+import dev.mullion.rules.group.SharedExchange;
 import dev.mullion.rules.group.Unsupported;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -63,7 +64,8 @@ final class AggregateStrategy extends SparkStrategy {
     if (reports) {
       Decisions.rewritten(description, top.describeKernels());
     }
-    return new ProjectExec(Scala.seq(plan.columns()), top);
+    return new ProjectExec(
+        Scala.seq(plan.columns()), top.sharing(SharedExchange.keys(aggregate).size()));
   }
 
   private SparkPlan combine(AggregateLevel level, LogicalPlan input) {

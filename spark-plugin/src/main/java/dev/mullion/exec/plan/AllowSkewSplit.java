@@ -45,21 +45,13 @@ final class AllowSkewSplit {
   private static void findCandidates(
       SparkPlan node, ParentRequirements readers, boolean adaptive, List<MullionWindow> found) {
     if (node instanceof MullionWindow window
-        && isUnseen(window, readers)
+        && readers.cannotTellTasksOf(window)
         && isCandidate(window, adaptive)) {
       found.add(window);
     }
     ParentRequirements beneath = readers.beneath(node);
     Scala.<SparkPlan>list(node.children())
         .forEach(child -> findCandidates(child, beneath, adaptive, found));
-  }
-
-  private static boolean isUnseen(MullionWindow window, ParentRequirements readers) {
-    return !readers.seeOrder()
-        && !(readers.sortPartitions() && window.isGlobal())
-        && !window
-            .logicalLink()
-            .exists(logical -> UserRepartitionTag.isSet(logical, readers.broadcast()));
   }
 
   private static boolean isCandidate(MullionWindow window, boolean adaptive) {

@@ -3,6 +3,7 @@ package dev.mullion.exec.plan;
 import dev.mullion.exec.aggregate.MullionCombine;
 import dev.mullion.exec.expression.LoopsOrSpark;
 import dev.mullion.exec.expression.MullionProject;
+import dev.mullion.exec.expression.ProjectionPlan;
 import dev.mullion.exec.node.BatchOperator;
 import dev.mullion.exec.node.MullionPlan;
 import dev.mullion.exec.scan.MullionColumns;
@@ -77,7 +78,7 @@ final class FoldBatchInput {
   }
 
   private static List<Expression> computed(ProjectExec project) {
-    return MullionProject.values(project.projectList()).stream()
+    return ProjectionPlan.values(project.projectList()).stream()
         .filter(value -> !(value instanceof Attribute))
         .toList();
   }

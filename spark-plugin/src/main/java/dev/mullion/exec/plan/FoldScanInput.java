@@ -1,7 +1,9 @@
 package dev.mullion.exec.plan;
 
+import dev.mullion.exec.expression.ProjectionPlan;
 import dev.mullion.exec.scan.MullionColumns;
 import dev.mullion.rules.compat.Scala;
+import dev.mullion.rules.expression.VectorExpressionCompiler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -9,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -19,6 +22,7 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -49,12 +53,35 @@ final class FoldScanInput {
       return project(below, Scala.list(project.projectList()));
     }
     List<Expression> conditions = conditions(((FilterExec) plan).condition());
-    return child instanceof ColumnarToRowExec && conditions != null
+    // A projection of file metadata may lie beneath the filter, as with Delta's deletion vectors.
+    return conditions != null
+            && !below.filters()
+            && plan.references().subsetOf(below.child().outputSet())
         ? new MullionColumns(
-            Scala.seq(Scala.<NamedExpression>list(plan.output())),
+            Scala.seq(afterFilter(below.columns(), Scala.list(plan.output()))),
             Scala.seq(conditions),
             below.child())
         : null;
+  }
+
+  /** The filter knows which of the scan's columns are no longer null. */
+  private static List<NamedExpression> afterFilter(
+      List<NamedExpression> columns, List<Attribute> filtered) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(c -> columns.get(c) instanceof Attribute ? filtered.get(c) : columns.get(c))
+        .toList();
+  }
+
+  /**
+   * Whether it is a columnar file scan with no filter, and with no column that our loops cannot
+   * compute.
+   */
+  static boolean isCheapToRead(SparkPlan node) {
+    if (node instanceof ProjectExec project) {
+      return VectorExpressionCompiler.supports(ProjectionPlan.values(project.projectList()))
+          && isCheapToRead(project.child());
+    }
+    return node instanceof FileSourceScanExec && node.supportsColumnar();
   }
 
   static boolean isPlain(Expression expression) {

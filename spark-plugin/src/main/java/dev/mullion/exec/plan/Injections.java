@@ -33,17 +33,20 @@ public final class Injections {
             return rule(plan ->
                 MullionResult.above(
                     InsertTransitions.insert(
-                        PushDownRowLimits.pushDown(StreamAggregates.whereKeysAreAdjacent(plan)))));
+                        PushDownRowLimits.pushDown(
+                            StreamAdjacentKeys.whereKeysAreAdjacent(plan)))));
           }
         });
     Functions.injectInto(extensions);
   }
 
   private static SparkPlan prepare(SparkPlan plan, boolean adaptive) {
-    return AllowSkewSplit.allowWhereUnseen(
-        UseWindowOrdering.deliverWhereUsed(
-            ShuffleOnceForOrderBy.wherePossible(ReplaceExchanges.swap(plan))),
-        adaptive);
+    SparkPlan shuffled =
+        ShuffleOnceForOrderBy.wherePossible(
+            ShareExchangesWithJoin.wherePossible(ReplaceExchanges.swap(plan)));
+    SparkPlan delivered =
+        AllowSkewSplit.allowWhereUnseen(UseWindowOrdering.deliverWhereUsed(shuffled), adaptive);
+    return adaptive ? LookUpTotals.whereUnseen(delivered) : delivered;
   }
 
   private static Rule<SparkPlan> rule(UnaryOperator<SparkPlan> rewrite) {

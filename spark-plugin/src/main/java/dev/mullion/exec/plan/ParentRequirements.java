@@ -2,6 +2,7 @@ package dev.mullion.exec.plan;
 
 import dev.mullion.exec.node.RowOrderUse;
 import dev.mullion.exec.split.Repeatability;
+import dev.mullion.exec.window.MullionWindow;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.physical.RoundRobinPartitioning;
 import org.apache.spark.sql.execution.CoalesceExec;
@@ -24,6 +25,13 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 record ParentRequirements(
     boolean seeOrder, boolean sortPartitions, boolean groupFiles, boolean broadcast) {
   static final ParentRequirements NONE = new ParentRequirements(false, false, false, false);
+
+  /** Whether one key's rows may leave the window from several tasks. */
+  boolean cannotTellTasksOf(MullionWindow window) {
+    return !seeOrder
+        && !(sortPartitions && window.isGlobal())
+        && !window.logicalLink().exists(logical -> UserRepartitionTag.isSet(logical, broadcast));
+  }
 
   /** The readers of the node's children. */
   ParentRequirements beneath(SparkPlan node) {

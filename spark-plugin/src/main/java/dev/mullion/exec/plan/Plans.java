@@ -3,6 +3,7 @@ package dev.mullion.exec.plan;
 import dev.mullion.rules.compat.Scala;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ValidateRequirements;
 
 /** Rewriting physical plans from Java. */
 final class Plans {
@@ -17,6 +18,14 @@ final class Plans {
 
   static SparkPlan transformUp(SparkPlan node, UnaryOperator<SparkPlan> rewrite) {
     return rewrite.apply(mapChildren(node, child -> transformUp(child, rewrite)));
+  }
+
+  /** Leaves the plan as it is if an operator would lose the partitioning or order that it needs. */
+  static SparkPlan transformUpIfValid(SparkPlan plan, UnaryOperator<SparkPlan> rewrite) {
+    SparkPlan rewritten = transformUp(plan, rewrite);
+    return rewritten.fastEquals(plan) || !ValidateRequirements.validate(rewritten)
+        ? plan
+        : rewritten;
   }
 
   static SparkPlan transformDown(SparkPlan node, UnaryOperator<SparkPlan> rewrite) {

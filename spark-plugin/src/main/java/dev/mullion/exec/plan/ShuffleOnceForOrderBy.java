@@ -1,25 +1,21 @@
 package dev.mullion.exec.plan;
 
-import dev.mullion.exec.expression.MullionProject;
 import dev.mullion.exec.shuffle.MullionExchange;
 import dev.mullion.exec.split.Skew;
 import dev.mullion.exec.window.MullionWindow;
 import dev.mullion.rules.Rewrite;
 import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;
-import dev.mullion.rules.expression.VectorExpressionCompiler;
 import dev.mullion.rules.type.StorageType;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
-import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
-import org.apache.spark.sql.execution.exchange.ValidateRequirements;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,10 +30,7 @@ final class ShuffleOnceForOrderBy {
     if (Settings.disabledRewrites(plan.conf()).contains(Rewrite.ORDER_BY_WINDOW_KEYS)) {
       return plan;
     }
-    SparkPlan rewritten = Plans.transformUp(plan, ShuffleOnceForOrderBy::rewrite);
-    return rewritten.fastEquals(plan) || !ValidateRequirements.validate(rewritten)
-        ? plan
-        : rewritten;
+    return Plans.transformUpIfValid(plan, ShuffleOnceForOrderBy::rewrite);
   }
 
   private static SparkPlan rewrite(SparkPlan node) {
@@ -85,7 +78,7 @@ final class ShuffleOnceForOrderBy {
     } else if (input instanceof MullionExchange exchange
         && exchange.shuffleOrigin() instanceof ENSURE_REQUIREMENTS$
         && keys.stream().allMatch(key -> StorageType.isPlainKey(key.dataType()))
-        && isCheapToRead(exchange.child())) {
+        && FoldScanInput.isCheapToRead(exchange.child())) {
       return Plans.inPlaceOf(
           exchange,
           new MullionExchange(
@@ -95,13 +88,5 @@ final class ShuffleOnceForOrderBy {
               exchange.child()));
     }
     return null;
-  }
-
-  private static boolean isCheapToRead(SparkPlan node) {
-    if (node instanceof ProjectExec project) {
-      return VectorExpressionCompiler.supports(MullionProject.values(project.projectList()))
-          && isCheapToRead(project.child());
-    }
-    return node instanceof FileSourceScanExec && node.supportsColumnar();
   }
 }

@@ -8,6 +8,7 @@ import dev.mullion.rules.Rewrite;
 import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.group.AggregateScope;
+import dev.mullion.rules.group.SharedExchange;
 import dev.mullion.rules.stack.Declines;
 import dev.mullion.rules.stack.FuseWindows;
 import dev.mullion.rules.stack.FusedWindows;
@@ -71,6 +72,10 @@ final class WindowStrategy extends SparkStrategy {
     }
     AggregateScope.markBeneath(top, Rewrite.AGGREGATE_BENEATH_WINDOW);
     List<FusedWindows> groups = FuseWindows.of(stack, SQLConf.get().numShufflePartitions());
+    if (!Settings.disabledRewrites(SQLConf.get()).contains(Rewrite.SHARED_EXCHANGE)) {
+      SharedExchange.offer(
+          stack.child(), groups.get(0).exchangeKeys(), SQLConf.get().numShufflePartitions());
+    }
     TopK topK = null;
     Expression condition = null;
     if (plan instanceof Filter filter) {

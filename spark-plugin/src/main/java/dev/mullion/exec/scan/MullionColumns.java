@@ -1,10 +1,7 @@
 package dev.mullion.exec.scan;
 
-import dev.mullion.exec.compat.Lazy;
 import dev.mullion.exec.expression.ExpressionBinder;
-import dev.mullion.exec.expression.MullionProject;
-import dev.mullion.exec.node.Metrics;
-import dev.mullion.exec.node.UnaryPlan;
+import dev.mullion.exec.expression.ProjectionPlan;
 import dev.mullion.exec.rows.BatchIterator;
 import dev.mullion.exec.rows.Schema;
 import dev.mullion.exec.task.SessionSettings;
@@ -28,26 +25,12 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
  * filter and a projection, so it is no {@code ColumnarToRowTransition}: Spark and other extensions
  * remove those as if they changed no row.
  */
-public final class MullionColumns extends UnaryPlan {
-  private static final String OUTPUT_ROWS = "numOutputRows";
-
-  private final scala.collection.Seq<NamedExpression> columns;
-  private final scala.collection.Seq<Expression> conditions;
-  private final Lazy<Metrics> metrics = new Lazy<>();
-
-  /** A condition is evaluated only on the rows for which those before it are true. */
+public final class MullionColumns extends ProjectionPlan {
   public MullionColumns(
       scala.collection.Seq<NamedExpression> columns,
       scala.collection.Seq<Expression> conditions,
       SparkPlan child) {
-    super(child);
-    this.columns = columns;
-    this.conditions = conditions;
-  }
-
-  @Override
-  public List<Object> fields() {
-    return List.of(columns, conditions, child());
+    super(columns, conditions, child);
   }
 
   @Override
@@ -55,34 +38,12 @@ public final class MullionColumns extends UnaryPlan {
     return new MullionColumns(columns, conditions, newChild);
   }
 
-  public List<NamedExpression> columns() {
-    return Scala.list(columns);
+  public boolean filters() {
+    return conditions.nonEmpty();
   }
 
   public MullionColumns withColumns(List<NamedExpression> newColumns) {
     return new MullionColumns(Scala.seq(newColumns), conditions, child());
-  }
-
-  @Override
-  public scala.collection.immutable.List<Attribute> output() {
-    return Scala.seq(columns().stream().map(NamedExpression::toAttribute).toList());
-  }
-
-  @Override
-  public String argString(int maxFields) {
-    return MullionProject.describe(columns, conditions);
-  }
-
-  @Override
-  public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    return ownMetrics().and(List.of());
-  }
-
-  private Metrics ownMetrics() {
-    return metrics.get(() ->
-        new Metrics(sparkContext())
-            .count(OUTPUT_ROWS, "number of output rows")
-            .count(ExpressionBinder.FALLBACKS, ExpressionBinder.FALLBACKS_LABEL));
   }
 
   @Override
@@ -91,7 +52,7 @@ public final class MullionColumns extends UnaryPlan {
       return onRows().execute();
     }
     List<Attribute> scanned = Scala.list(child().output());
-    List<Expression> values = MullionProject.values(columns);
+    List<Expression> values = ProjectionPlan.values(columns);
     List<Expression> tests = Scala.list(conditions);
     SQLMetric outputRows = ownMetrics().get(OUTPUT_ROWS);
     SQLMetric fallbacks = ownMetrics().get(ExpressionBinder.FALLBACKS);

@@ -51,6 +51,8 @@ public final class MullionExchange extends ShuffleExchangeBase implements Mullio
   private final Lazy<ShuffleDependency<Object, InternalRow, InternalRow>> dependency = new Lazy<>();
   private final Lazy<Future<MapOutputStatistics>> mapStage = new Lazy<>();
 
+  private transient volatile @Nullable Shortcut taken;
+
   private record Meters(
       Metrics own,
       Map<String, SQLMetric> read,
@@ -132,6 +134,10 @@ public final class MullionExchange extends ShuffleExchangeBase implements Mullio
   /** The optimizer drops limits and sorts on the strength of the row count, so it is not blocks. */
   @Override
   public Statistics runtimeStatistics() {
+    Shortcut shortcut = taken;
+    if (shortcut != null) {
+      return shortcut.estimate();
+    }
     Metrics own = meters().own();
     return new Statistics(
         BigInt.apply(own.get(DATA_SIZE).value()),
@@ -143,9 +149,14 @@ public final class MullionExchange extends ShuffleExchangeBase implements Mullio
   @Override
   public Future<MapOutputStatistics> mapOutputStatisticsFuture() {
     return mapStage.get(() ->
-        numMappers() == 0
+        numMappers() == 0 || takesShortcut()
             ? Future$.MODULE$.<MapOutputStatistics>successful(null)
             : sparkContext().submitMapStage(dependency()));
+  }
+
+  private boolean takesShortcut() {
+    taken = Scala.orNull(getTagValue(Shortcut.TAG).filter(Shortcut::succeeds));
+    return taken != null;
   }
 
   @Override

@@ -42,7 +42,7 @@ public enum Repeatability {
   SAME_ROWS,
   OTHER_ROWS;
 
-  static Repeatability of(SparkPlan node) {
+  public static Repeatability of(SparkPlan node) {
     SparkPlan inside = inside(node);
     if (inside != null) {
       return of(inside);

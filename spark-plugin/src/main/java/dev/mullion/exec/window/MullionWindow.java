@@ -2,11 +2,10 @@ package dev.mullion.exec.window;
 
 import dev.mullion.exec.compat.Distributions;
 import dev.mullion.exec.compat.Lazy;
-import dev.mullion.exec.node.BatchOperator;
+import dev.mullion.exec.node.DefiningOperator;
 import dev.mullion.exec.node.Metrics;
 import dev.mullion.exec.node.Numbering;
 import dev.mullion.exec.node.RowOrderUse;
-import dev.mullion.exec.node.UnaryPlan;
 import dev.mullion.exec.report.Decisions;
 import dev.mullion.exec.shuffle.MullionExchange;
 import dev.mullion.exec.split.FailsOnce;
@@ -30,9 +29,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SortOrder$;
 import org.apache.spark.sql.catalyst.plans.physical.AllTuples$;
@@ -46,13 +43,13 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /** Groups, sorts and evaluates a stack of windows that share a partition key. */
-public final class MullionWindow extends UnaryPlan implements BatchOperator {
+public final class MullionWindow extends DefiningOperator {
   private static final long NO_LIMIT = Long.MAX_VALUE;
 
   private final scala.collection.Seq<Expression> groupKeys;
-  private final scala.collection.Seq<Alias> definitions;
+
   private final List<Integer> stageStarts;
-  private final scala.collection.Seq<Attribute> output;
+
   private final Option<TopK> topK;
   private final Delivery delivery;
   private final long rowLimit;
@@ -66,6 +63,8 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
     BY_PARTITION,
     /** The same, with each task's keys ascending. */
     KEYS_ASCEND,
+    /** As the input is partitioned, which gives one key's rows after another. */
+    AS_INPUT,
     /** A hot key's rows may come from several tasks. */
     MAY_SPLIT,
     /** Keys ascend from each task to the next, as after an ORDER BY, which may divide a key too. */
@@ -82,11 +81,11 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
       Delivery delivery,
       long rowLimit,
       SparkPlan child) {
-    super(child);
+    super(definitions, output, child);
     this.groupKeys = groupKeys;
-    this.definitions = definitions;
+
     this.stageStarts = stageStarts;
-    this.output = output;
+
     this.topK = topK;
     this.delivery = delivery;
     this.rowLimit = rowLimit;
@@ -205,48 +204,24 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
   }
 
   @Override
-  public MullionWindow projecting(List<NamedExpression> columns) {
-    List<Alias> all = Scala.list(definitions);
-    columns.stream().filter(Alias.class::isInstance).map(Alias.class::cast).forEach(all::add);
-    List<Attribute> projected = columns.stream().map(NamedExpression::toAttribute).toList();
-    MullionWindow window =
-        new MullionWindow(
-            groupKeys,
-            Scala.seq(all),
-            stageStarts,
-            Scala.seq(projected),
-            topK,
-            delivery,
-            rowLimit,
-            child());
-    window.copyTagsFrom(this);
-    return window;
+  protected List<Attribute> given() {
+    return Scala.list(child().output());
   }
 
-  private FusedWindows windows() {
+  @Override
+  protected SparkPlan defining(
+      scala.collection.Seq<Alias> newDefinitions, scala.collection.Seq<Attribute> newOutput) {
+    return new MullionWindow(
+        groupKeys, newDefinitions, stageStarts, newOutput, topK, delivery, rowLimit, child());
+  }
+
+  public FusedWindows windows() {
     return FusedWindows.of(Scala.list(groupKeys), Scala.list(definitions), stageStarts);
   }
 
   @Override
-  public scala.collection.immutable.List<Attribute> output() {
-    return output.toList();
-  }
-
-  private List<Attribute> defined() {
-    return Scala.<Alias>list(definitions).stream().map(Alias::toAttribute).toList();
-  }
-
-  @Override
-  public AttributeSet producedAttributes() {
-    return AttributeSet.apply(Scala.<Expression>seq(defined()));
-  }
-
-  @Override
   public SparkPlan doCanonicalize() {
-    List<Attribute> channels =
-        Stream.concat(Scala.<Attribute>list(child().output()).stream(), defined().stream())
-            .toList();
-    Numbering numbering = new Numbering(channels);
+    Numbering numbering = new Numbering(channels());
     return new MullionWindow(
         numbering.expressions(groupKeys),
         numbering.definitions(definitions),
@@ -301,6 +276,7 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
           switch (delivery) {
             case MAY_SPLIT -> "may split";
             case SORTED -> "sorted";
+            case AS_INPUT -> "streamed";
             default -> streams() ? "streamed" : "keys ascend";
           });
     }
@@ -334,7 +310,7 @@ public final class MullionWindow extends UnaryPlan implements BatchOperator {
             Scala.list(output),
             Scala.orNull(topK),
             keysAscend(),
-            streams(),
+            streams() || delivery == Delivery.AS_INPUT,
             delivery == Delivery.SORTED,
             rowLimit,
             Settings.of(conf()),

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a window's tasks are sent.
  *
- * @param streams whether the group keys of the input ascend already
+ * @param streams whether the input gives one group's rows after another
  * @param reducersAscend whether each reducer has a range of the keys
  */
 public record WindowSpec(

@@ -2,6 +2,7 @@ package dev.mullion.exec.plan;
 
 import dev.mullion.exec.aggregate.MullionAggregate;
 import dev.mullion.exec.aggregate.MullionCombine;
+import dev.mullion.exec.expression.ProjectionPlan;
 import dev.mullion.exec.window.MullionWindow;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,18 +14,23 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /**
- * Lets an aggregate work as its rows arrive, if a window or an aggregate beneath it in the same
- * task gives one key's rows after another. With no shuffle between them, combining first saves
- * nothing.
+ * Lets an aggregate or a window work as its rows arrive, if another beneath it in the same task
+ * gives one key's rows after another. With no shuffle between them, combining first saves nothing.
  */
-final class StreamAggregates {
-  private StreamAggregates() {}
+final class StreamAdjacentKeys {
+  private StreamAdjacentKeys() {}
 
   static SparkPlan whereKeysAreAdjacent(SparkPlan plan) {
-    return Plans.transformUp(plan, StreamAggregates::stream);
+    return Plans.transformUp(plan, StreamAdjacentKeys::stream);
   }
 
   private static SparkPlan stream(SparkPlan node) {
+    if (node instanceof MullionWindow window
+        && window.delivery() == MullionWindow.Delivery.BY_PARTITION
+        && window.windows().groupsBy(adjacentKeys(window.child()))
+        && ShareExchangesWithJoin.readsSharedExchange(window)) {
+      return window.delivering(MullionWindow.Delivery.AS_INPUT);
+    }
     if (!(node instanceof MullionAggregate aggregate
         && aggregate.child() instanceof MullionCombine combine
         && !combine.hasGroupingSets())) {
@@ -48,14 +54,17 @@ final class StreamAggregates {
     if (node instanceof MullionWindow window) {
       return window.adjacentKeys();
     } else if (node instanceof MullionAggregate aggregate) {
-      // Its groups ascend, so the adjacent keys stay together only if they come first.
-      List<Attribute> adjacent = aggregate.adjacentKeys();
-      return aggregate.keys().subList(0, adjacent.size()).containsAll(adjacent)
-          ? adjacent
-          : List.of();
+      return aggregate.adjacentKeys();
+    } else if (node instanceof ProjectExec project) {
+      return adjacentKeys(project.child()).stream().map(key -> renamed(key, project)).toList();
     }
-    return node instanceof ProjectExec || node instanceof FilterExec
-        ? adjacentKeys(node.children().head())
-        : List.of();
+    return node instanceof FilterExec filter ? adjacentKeys(filter.child()) : List.of();
+  }
+
+  private static Expression renamed(Expression key, ProjectExec project) {
+    int column = ProjectionPlan.values(project.projectList()).indexOf(key);
+    return column < 0 || key.references().subsetOf(project.outputSet())
+        ? key
+        : project.output().apply(column);
   }
 }

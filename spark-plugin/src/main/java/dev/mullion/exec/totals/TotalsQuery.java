@@ -1,0 +1,195 @@
+package dev.mullion.exec.totals;
+
+import dev.mullion.exec.shuffle.Shortcut;
+import dev.mullion.kernels.column.ValueType;
+import dev.mullion.rules.Rewrite;
+import dev.mullion.rules.Settings;
+import dev.mullion.rules.compat.Scala;
+import dev.mullion.rules.compat.Shims;
+import dev.mullion.rules.group.AggregateScope;
+import dev.mullion.rules.stack.TieOrder;
+import dev.mullion.rules.stack.WindowStage;
+import dev.mullion.rules.type.StorageType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.FileSourceScanExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.datasources.FilePartition;
+import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.types.DoubleType;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/** Finds the totals of a window with a GROUP BY of their own, if the window has few keys. */
+public final class TotalsQuery implements Shortcut {
+  private static final long serialVersionUID = 1L;
+
+  /**
+   * For smaller files, in bytes for each row of a slice, the extra jobs cost more than a shuffle.
+   */
+  private static final int MIN_BYTES_PER_SLICE_ROW = 512;
+
+  private static final int SAMPLED_ROWS = 16_384;
+  private static final int MIN_ROWS_PER_SAMPLED_KEY = 8;
+
+  /** The totals are part of every task. */
+  private static final int MAX_KEYS = 16_384;
+
+  private static final long MAX_BYTES = 1 << 20;
+
+  private final transient WindowStage window;
+  private final transient LogicalPlan logicalInput;
+  private final transient SparkPlan input;
+  private final boolean isWritten;
+  private boolean used;
+  private transient volatile MullionLookup.@Nullable Found table;
+
+  /** {@code input} is a file scan, perhaps beneath projections, that Spark has not prepared yet. */
+  public TotalsQuery(
+      WindowStage window, LogicalPlan logicalInput, SparkPlan input, boolean isWritten) {
+    this.window = window;
+    this.logicalInput = logicalInput;
+    this.input = input;
+    this.isWritten = isWritten;
+  }
+
+  /** Whether an aggregate with the window's keys gives what each of its calls does. */
+  public static boolean canReplace(WindowStage window, boolean strictFloat) {
+    return window.order().isEmpty()
+        && window.partitionKeys().stream()
+            .allMatch(key ->
+                StorageType.isPlainKey(key.dataType())
+                    && StorageType.of(key.dataType()).valueType() != ValueType.DOUBLE)
+        && window.windowExpressions().stream()
+            .allMatch(call ->
+                call.windowSpec().frameSpecification() instanceof SpecifiedWindowFrame frame
+                    && frame.isUnbounded()
+                    && call.windowFunction() instanceof AggregateExpression total
+                    && !total.isDistinct()
+                    && isTotal(total, strictFloat));
+  }
+
+  private static boolean isTotal(AggregateExpression call, boolean strictFloat) {
+    AggregateFunction function = call.aggregateFunction();
+    boolean floating =
+        function.dataType() instanceof DoubleType
+            && (Stream.of(Sum.class, Average.class, Min.class, Max.class)
+                .anyMatch(type -> type.isInstance(function)));
+    return floating ? !strictFloat : TieOrder.areCommutative(List.of(call));
+  }
+
+  /** Whether a command writes the window's rows, to files that are not divided by their values. */
+  public boolean isWritten() {
+    return isWritten;
+  }
+
+  /** Adaptive execution plans again after each stage. */
+  public boolean isFirstUse() {
+    boolean first = !used;
+    used = true;
+    return first;
+  }
+
+  /** Whether it has found the totals of that window. */
+  public boolean answers(WindowStage other) {
+    return table != null && window.equals(other);
+  }
+
+  @Override
+  public Statistics estimate() {
+    return new Statistics(
+        logicalInput.stats().sizeInBytes(), Option.empty(), Statistics.apply$default$3(), false);
+  }
+
+  @Override
+  public boolean succeeds() {
+    try {
+      table = isLarge() && hasFewKeys() ? collect() : null;
+    } catch (Exception e) {
+      // The window adds in another order, and decides for itself whether a sum overflows.
+      if (ExceptionUtils.indexOfType(e, ArithmeticException.class) < 0) {
+        throw e;
+      }
+    }
+    return table != null;
+  }
+
+  private boolean isLarge() {
+    long bytes =
+        Arrays.stream(((FileSourceScanExec) input.collectLeaves().head()).inputRDD().partitions())
+            .flatMap(partition -> Arrays.stream(((FilePartition) partition).files()))
+            .mapToLong(PartitionedFile::length)
+            .sum();
+    return bytes >= (long) MIN_BYTES_PER_SLICE_ROW * Settings.of(input.conf()).sliceRows();
+  }
+
+  private boolean hasFewKeys() {
+    if (window.partitionKeys().isEmpty()) {
+      return true;
+    }
+    List<InternalRow> keys =
+        take(new Project(Scala.seq(named(window.partitionKeys())), logicalInput), SAMPLED_ROWS);
+    return new HashSet<>(keys).size() * MIN_ROWS_PER_SAMPLED_KEY <= keys.size();
+  }
+
+  private MullionLookup.@Nullable Found collect() {
+    List<Expression> columns = new ArrayList<>(window.partitionKeys());
+    window.windowExpressions().forEach(call -> columns.add(call.windowFunction()));
+    LogicalPlan aggregate = Shims.aggregate(window.partitionKeys(), named(columns), logicalInput);
+    AggregateScope.mark(aggregate, Rewrite.LOOKED_UP_TOTALS);
+    List<InternalRow> rows = take(aggregate, MAX_KEYS + 1);
+    long bytes = rows.stream().mapToLong(row -> ((UnsafeRow) row).getSizeInBytes()).sum();
+    return rows.size() <= MAX_KEYS && bytes <= MAX_BYTES ? new MullionLookup.Found(rows) : null;
+  }
+
+  private static List<NamedExpression> named(List<Expression> values) {
+    return values.stream()
+        .<NamedExpression>map(value -> Shims.alias(value, "total", NamedExpression.newExprId()))
+        .toList();
+  }
+
+  private List<InternalRow> take(LogicalPlan query, int rows) {
+    return List.of(
+        input
+            .session()
+            .sessionState()
+            .executePlan(query, CommandExecutionMode.ALL())
+            .executedPlan()
+            .executeTake(rows));
+  }
+
+  /**
+   * The window's {@code output}, from its input and the totals. It can be run once they are found.
+   */
+  public SparkPlan lookUp(List<Attribute> output) {
+    return new MullionLookup(
+        Scala.seq(window.partitionKeys()),
+        Scala.seq(window.calls().stream().map(Alias::toAttribute).toList()),
+        Objects.requireNonNullElse(table, new MullionLookup.Found(List.of())),
+        Scala.seq(List.of()),
+        Scala.seq(output),
+        input);
+  }
+}
