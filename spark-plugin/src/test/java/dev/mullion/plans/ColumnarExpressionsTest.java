@@ -39,7 +39,8 @@ class ColumnarExpressionsTest {
       delimiter = '|',
       value = {
         "INT | a / nullif(b, 0); bigint(a) * 3",
-        "LONG | double(a)",
+        "LONG | double(a); a DIV 7; a % nullif(b, 0); IF(a < b, 3, -1); CASE WHEN a = b THEN 0.5D ELSE -0D END",
+        "INT | a % nullif(b, 0); a DIV nullif(b, 0)",
         "DOUBLE | a + b; a - b; a * b; 2 * a / nullif(b, 0)",
         "FLOAT | double(a) * 0.5D",
         "MONEY | a + b; a - b; a * 3; double(a); CAST(a AS DECIMAL(22, 2))",
@@ -76,6 +77,8 @@ class ColumnarExpressionsTest {
         "LONG | a + b | try_add(a, b) IS NULL AND b IS NOT NULL",
         "LONG | a - b | try_subtract(a, b) IS NULL AND b IS NOT NULL",
         "LONG | a - 7 | try_subtract(a, 7) IS NULL",
+        "LONG | a % b | b <=> 0",
+        "INT | a DIV b | b <=> 0",
         "DOUBLE | a / b | try_divide(a, b) IS NULL AND b IS NOT NULL",
         "DURATION | a + b | try_add(a, b) IS NULL AND b IS NOT NULL",
         "DURATION | a - b | try_subtract(a, b) IS NULL AND b IS NOT NULL"

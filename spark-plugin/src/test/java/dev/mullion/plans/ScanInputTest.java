@@ -16,6 +16,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.ApplyColumnarRulesAndInsertTransitions;
 import org.apache.spark.sql.execution.ColumnarToRowTransition;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +87,22 @@ class ScanInputTest {
             .assertSameAsStock()
             .plan();
     assertThat(plan.nodes("ColumnarToRow")).as("%s", plan).isEmpty();
+  }
+
+  @Tag("smoke")
+  @Test
+  void aUnionOfScansMakesNoRows() {
+    Plan plan =
+        Query.sql(
+                """
+                SELECT *, lag(id) OVER (PARTITION BY k ORDER BY id, source) FROM (
+                  SELECT id, k, 'a' AS source FROM t WHERE n > 3 UNION ALL SELECT id + 1, d, 'b' FROM t)\
+                """)
+            .on(SESSIONS)
+            .assertSameAsStock()
+            .plan();
+    assertThat(plan.count("MullionUnion")).as("%s", plan).isOne();
+    assertThat(plan.nodes()).noneMatch(WholeStageCodegenExec.class::isInstance);
   }
 
   @Test

@@ -77,6 +77,14 @@ class SharedExchangeTest {
   }
 
   @Test
+  void listsKeepTheirOwnExchange() {
+    Query query =
+        Query.sql(
+            "SELECT item, rank() OVER (PARTITION BY item ORDER BY size(collect_list(v))) FROM sales GROUP BY to_date(ts), item");
+    assertThat(exchanges(query.on(SALES).assertSameAsStock())).isEqualTo(2);
+  }
+
+  @Test
   void topKAndDistinctCountsStillApply() {
     Query.sql(
             """

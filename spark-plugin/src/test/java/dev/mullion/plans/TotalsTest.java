@@ -29,7 +29,7 @@ class TotalsTest {
               "sales",
               """
               SELECT id, nullif(id % 7, 3) AS k, IF(id % 11 = 0, NULL, string(id % 5)) AS text, CAST(hash(id) % 1000 + 1000 AS DECIMAL(10, 2)) AS price,
-                     id DIV 2 AS pair, IF(id < 30000, 0, id) AS late, IF(id < 2, 9223372036854775807, 0) AS huge, double(id % 100) AS x, md5(string(id)) AS a, md5(string(-id)) AS b, md5(string(id + 1)) AS c
+                     CAST(id % 900 AS DECIMAL(7, 2)) AS cents, id DIV 2 AS pair, IF(id < 30000, 0, id) AS late, IF(id < 2, 9223372036854775807, 0) AS huge, double(id % 100) AS x, md5(string(id)) AS a, md5(string(-id)) AS b, md5(string(id + 1)) AS c
               FROM range(0, 50000, 1, 2)\
               """);
 
@@ -73,6 +73,34 @@ class TotalsTest {
         .assertSameAsStock();
   }
 
+  /** Spark sums these as integers, inside an expression that makes a decimal again. */
+  @Test
+  void smallDecimalsAreLookedUp() {
+    summed("SELECT *, avg(price) OVER w, sum(cents) OVER w FROM sales WINDOW w AS (PARTITION BY k)")
+        .lookingUp()
+        .assertSameAsStock();
+  }
+
+  /**
+   * The join becomes a broadcast join after the totals are found, so the reader may see the tasks.
+   */
+  @Tag("smoke")
+  @Test
+  void theRowsAreShuffledIfThePlanChangesAfterAll() {
+    Outcome ours =
+        small(
+                Query.sql(
+                    "SELECT w.* FROM (SELECT * FROM range(10)) d JOIN (SELECT *, count(*) OVER (PARTITION BY k) AS n FROM sales) w ON w.id = d.id % 5"))
+            .with("spark.sql.autoBroadcastJoinThreshold", -1)
+            .with("spark.sql.adaptive.autoBroadcastJoinThreshold", "10k")
+            .with("spark.sql.adaptive.nonEmptyPartitionRatioForBroadcastJoin", 0)
+            .with("spark.sql.shuffle.partitions", 200)
+            .runMullion();
+    assertThat(ours.rows()).hasSize(10);
+    assertThat(ours.plan().count("BroadcastHashJoin") + ours.plan().count(Plan.LOOKUP))
+        .isPositive();
+  }
+
   /**
    * Many keys, many keys after the sampled rows, narrow rows, a filter, and calls that are no
    * totals.
@@ -85,6 +113,7 @@ class TotalsTest {
         "SELECT id, sum(id) OVER (PARTITION BY k) FROM sales",
         "SELECT *, count(*) OVER (PARTITION BY k) FROM sales WHERE id > 5",
         "SELECT *, count(*) OVER (PARTITION BY k ORDER BY id) FROM sales",
+        "SELECT *, try_sum(id) OVER (PARTITION BY k) FROM sales",
         "SELECT *, median(id) OVER (PARTITION BY k) FROM sales"
       })
   void otherWindowsAreShuffled(String sql) {

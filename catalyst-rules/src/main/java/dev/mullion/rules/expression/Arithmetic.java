@@ -14,7 +14,9 @@ import org.apache.spark.sql.catalyst.expressions.DateDiff;
 import org.apache.spark.sql.catalyst.expressions.DateSub;
 import org.apache.spark.sql.catalyst.expressions.Divide;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IntegralDivide;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
+import org.apache.spark.sql.catalyst.expressions.Remainder;
 import org.apache.spark.sql.catalyst.expressions.Subtract;
 import org.apache.spark.sql.catalyst.expressions.SubtractTimestamps;
 import org.apache.spark.sql.types.DataType;
@@ -22,6 +24,7 @@ import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +45,9 @@ final class Arithmetic {
       return ArithmeticLoops.integers(-1, Integer.MAX_VALUE);
     } else if (expression instanceof SubtractTimestamps difference) {
       return timestamps(difference);
+    } else if ((expression instanceof IntegralDivide || expression instanceof Remainder)
+        && expression.children().forall(operand -> operand.dataType() instanceof IntegralType)) {
+      return ArithmeticLoops.division(expression instanceof Remainder);
     }
     Operator operator = operator(expression);
     if (operator == null) {

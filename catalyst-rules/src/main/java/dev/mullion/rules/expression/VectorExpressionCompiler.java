@@ -5,6 +5,7 @@ import dev.mullion.kernels.column.ValueType;
 import dev.mullion.kernels.expression.Branches;
 import dev.mullion.kernels.expression.CastLoops;
 import dev.mullion.kernels.expression.InChunks;
+import dev.mullion.kernels.expression.LogicLoops;
 import dev.mullion.kernels.expression.Operation;
 import dev.mullion.kernels.expression.Shift;
 import dev.mullion.kernels.expression.ZonedShift;
@@ -133,12 +134,33 @@ public final class VectorExpressionCompiler {
       }
       operands.add(operand);
     }
-    if (operation == null) {
+    if (operation == null && choosesBetweenConstants(expression)) {
+      return rows ->
+          LogicLoops.choose(
+              operands.get(0).apply(rows),
+              operands.get(1).apply(rows),
+              operands.get(2).apply(rows),
+              rows.size());
+    } else if (operation == null) {
       return new Branches(expression instanceof Coalesce, operands, valueType(expression));
     }
     return rows ->
         operation.apply(
             operands.stream().map(operand -> operand.apply(rows)).toList(), rows.size());
+  }
+
+  /**
+   * An IF, or a CASE of one condition, between two numbers of one word. Counts are made of these.
+   */
+  private static boolean choosesBetweenConstants(Expression branches) {
+    List<Expression> children = Scala.list(branches.children());
+    ValueType type = valueType(branches);
+    return !(branches instanceof Coalesce)
+        && children.size() == 3
+        && (type == ValueType.LONG || type == ValueType.DOUBLE)
+        && children.stream()
+            .skip(1)
+            .allMatch(value -> value instanceof Literal constant && constant.value() != null);
   }
 
   private static boolean isBranching(Expression expression) {

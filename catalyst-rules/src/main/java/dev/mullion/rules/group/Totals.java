@@ -44,7 +44,7 @@ import scala.Option;
 /**
  * Counts, sums, averages and other aggregates whose state is one number that can be folded again.
  */
-final class Totals {
+public final class Totals {
   /** Spark sums a decimal in ten digits more. With fewer to spare it may overflow on the way. */
   private static final int MAX_SUMMED_DIGITS = DecimalType.MAX_PRECISION() - 10;
 
@@ -97,6 +97,11 @@ final class Totals {
     return null;
   }
 
+  /** Whether the type is a decimal whose partial sums may exceed what Spark sums it in. */
+  public static boolean mayOverflowOnTheWay(DataType summed) {
+    return summed instanceof DecimalType decimal && decimal.precision() > MAX_SUMMED_DIGITS;
+  }
+
   private Attribute one(Folded function, Expression initial) {
     return states.add(function, List.of(initial)).get(0);
   }
@@ -119,8 +124,7 @@ final class Totals {
   }
 
   private Expression sum(Expression value, DataType type) {
-    if (value.dataType() instanceof DecimalType decimal
-        && decimal.precision() > MAX_SUMMED_DIGITS) {
+    if (mayOverflowOnTheWay(value.dataType())) {
       throw new Unsupported(
           "a sum of decimals with more than "
               + MAX_SUMMED_DIGITS

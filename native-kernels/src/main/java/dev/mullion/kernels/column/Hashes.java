@@ -37,6 +37,10 @@ public final class Hashes {
       }
       case BYTES -> combineBytes(values, column.pool(), size, hashes);
     }
+    markNulls(column, size, hashes);
+  }
+
+  private static void markNulls(Column column, int size, long[] hashes) {
     boolean[] nulls = column.nulls();
     if (nulls != null) {
       for (int i = 0; i < size; i++) {
@@ -57,12 +61,30 @@ public final class Hashes {
     long[] hashes = new long[size];
     Arrays.fill(hashes, MULTIPLIER);
     for (Column column : columns) {
-      combine(column, size, hashes);
+      if (column.type() == ValueType.LONG) {
+        mixIntegers(column, size, hashes);
+      } else {
+        combine(column, size, hashes);
+      }
     }
     long sum = 0;
     for (long hash : hashes) {
-      sum += combine(hash, hash >>> 32);
+      sum += mix(mix(hash, hash >>> 32), 0);
     }
     return sum;
+  }
+
+  /** Weaker than {@link #combine}, and in a shape that the JIT vectorises. */
+  private static long mix(long hash, long word) {
+    long mixed = (hash ^ word) * MULTIPLIER;
+    return mixed ^ (mixed >>> 32);
+  }
+
+  private static void mixIntegers(Column column, int size, long[] hashes) {
+    long[] values = column.values();
+    for (int i = 0; i < size; i++) {
+      hashes[i] = mix(hashes[i], values[i]);
+    }
+    markNulls(column, size, hashes);
   }
 }

@@ -55,6 +55,26 @@ public final class ArithmeticLoops {
     return products;
   }
 
+  /** The quotient of integers or its remainder, rounded towards zero. */
+  public static Operation division(boolean remainder) {
+    return binary(ValueType.LONG, (x, y, size) -> divide(x, y, size, remainder));
+  }
+
+  private static long[] divide(Column left, Column right, int size, boolean remainder) {
+    long[] x = left.values();
+    long[] y = right.values();
+    long[] results = new long[size];
+    for (int i = 0; i < size; i++) {
+      long divisor = right.isNull(i) ? 1 : y[i];
+      if (divisor == 0 || x[i] == Long.MIN_VALUE) {
+        throw new NeedsGeneralPath();
+      }
+      long quotient = x[i] / divisor;
+      results[i] = remainder ? x[i] - quotient * divisor : quotient;
+    }
+    return results;
+  }
+
   /** Subtracts what the local clock shows, not the instants. */
   public static Operation timestampDifference(LocalClock clock) {
     return binary(

@@ -14,6 +14,18 @@ public final class LogicLoops {
 
   private LogicLoops() {}
 
+  /** One of two values, which are never null. A null condition holds zero, as a false one does. */
+  public static Column choose(Column condition, Column ifTrue, Column otherwise, int size) {
+    long[] flags = condition.values();
+    long[] x = ifTrue.values();
+    long[] y = otherwise.values();
+    long[] chosen = new long[size];
+    for (int i = 0; i < size; i++) {
+      chosen[i] = y[i] ^ ((x[i] ^ y[i]) & -flags[i]);
+    }
+    return Column.of(ifTrue.type(), chosen);
+  }
+
   public static Column compare(int wanted, Column left, Column right, int size) {
     long[] signs = signs(left, right, size);
     for (int i = 0; i < size; i++) {

@@ -62,7 +62,7 @@ final class Combiner {
   private int position;
 
   /**
-   * @param sharers how many combiners the task has, which divide what each may hold unreserved
+   * @param sharers how many combiners divide what one may hold unreserved
    * @param reserve as {@link MemoryBudget#reserve}, for this combiner alone
    */
   Combiner(

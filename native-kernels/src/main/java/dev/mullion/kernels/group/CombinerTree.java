@@ -117,7 +117,7 @@ public final class CombinerTree implements Source<Batch> {
         .forEach(
             set -> outputs.computeIfAbsent(set.keys, keys -> new ArrayList<>()).add(set.output));
     outputs.forEach((keys, own) -> {
-      Node node = new Node(keys, program, sliceRows, mapTask, outputs.size());
+      Node node = new Node(keys, program, sliceRows, mapTask, nodes.isEmpty() ? 1 : outputs.size());
       node.outputs.addAll(own);
       nodes.stream()
           .filter(finer -> finer.keys.containsAll(keys))

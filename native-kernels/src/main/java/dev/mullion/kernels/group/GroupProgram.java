@@ -40,7 +40,7 @@ public record GroupProgram(int keys, List<GroupFunction> functions) implements S
     return keys + functions.subList(0, function).stream().mapToInt(GroupFunction::width).sum();
   }
 
-  int minCombinedRows() {
+  public int minCombinedRows() {
     return functions.stream().mapToInt(GroupFunction::minCombinedRows).max().orElse(1);
   }
 

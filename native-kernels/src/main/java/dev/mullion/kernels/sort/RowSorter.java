@@ -4,6 +4,7 @@ import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BytePool;
 import dev.mullion.kernels.column.Column;
 import dev.mullion.kernels.column.LazyBatch;
+import dev.mullion.kernels.column.ValueType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
@@ -78,14 +79,48 @@ public final class RowSorter {
 
   private RowOrder sortGroups(LazyBatch source, List<SortKey> keys) {
     RowOrder arrival = RowOrder.arrival(source.size());
+    PackedKey packed =
+        keys.size() > 1 && keys.stream().allMatch(key -> !key.descending() && key.nullsFirst())
+            ? PackedKey.of(SortKey.columns(keys, source), source.size())
+            : null;
+    if (packed != null) {
+      return sort(
+          arrival,
+          0,
+          new Batch(source.size(), List.of(packed.column())),
+          List.of(SortKey.ascending(0)),
+          0,
+          ALL_ROWS);
+    }
     return keys.isEmpty() ? arrival : sort(arrival, 0, source, keys, 0, ALL_ROWS);
   }
 
   private int[] number(List<Column> keys, int size) {
+    List<Column> numbers =
+        keys.size() == 1 ? keys : keys.stream().map(key -> asNumbers(key, size)).toList();
+    PackedKey packed = PackedKey.of(numbers, size);
+    if (packed != null && packed.isDense()) {
+      int[] groups = new int[size];
+      lastGroupCount = packed.numberDensely(groups);
+      return groups;
+    }
     KeyTable table = new KeyTable(Math.min(lastGroupCount, size));
-    int[] groups = table.number(keys, size);
+    int[] groups = table.number(packed == null ? numbers : List.of(packed.column()), size);
     lastGroupCount = table.count();
     return groups;
+  }
+
+  /** Strings as numbers that are equal where they are. */
+  private static Column asNumbers(Column key, int size) {
+    if (key.type() != ValueType.BYTES) {
+      return key;
+    }
+    int[] codes = new KeyTable().number(List.of(key), size);
+    long[] numbers = new long[size];
+    for (int i = 0; i < size; i++) {
+      numbers[i] = codes[i];
+    }
+    return Column.of(ValueType.LONG, numbers);
   }
 
   /**

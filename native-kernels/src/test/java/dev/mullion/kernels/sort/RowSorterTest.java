@@ -7,6 +7,7 @@ import dev.mullion.kernels.column.RandomColumns;
 import dev.mullion.kernels.column.ValueType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -72,6 +73,25 @@ class RowSorterTest {
       assertThat(groups(sorter.group(batch, keys)))
           .as("seed %d", seed)
           .isEqualTo(groups(sorter.groupAscending(batch, keys)));
+    }
+  }
+
+  @Test
+  void integerKeysAreGroupedAndAscendHoweverTheyPack() {
+    for (int seed = 0; seed < 600; seed++) {
+      Random random = new Random(seed * 7919L);
+      int width = 1 + random.nextInt(3);
+      Batch batch =
+          RandomColumns.batch(
+              random, Collections.nCopies(width, ValueType.LONG), 1 + random.nextInt(400));
+      List<SortKey> keys = IntStream.range(0, width).mapToObj(SortKey::ascending).toList();
+      RowOrder expected = new RowSorter().refine(RowOrder.arrival(batch.size()), 0, batch, keys);
+      RowOrder ascending = sorter.groupAscending(batch, keys);
+      assertThat(ascending.rows()).as("seed %d", seed).isEqualTo(expected.rows());
+      assertThat(ascending.runStarts(1)).as("seed %d", seed).isEqualTo(expected.runStarts(width));
+      assertThat(groups(new RowSorter().group(batch, keys)))
+          .as("seed %d", seed)
+          .isEqualTo(groups(ascending));
     }
   }
 

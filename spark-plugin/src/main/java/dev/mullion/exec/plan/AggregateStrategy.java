@@ -3,6 +3,7 @@ package dev.mullion.exec.plan;
 import dev.mullion.exec.aggregate.MullionAggregate;
 import dev.mullion.exec.aggregate.MullionCombine;
 import dev.mullion.exec.report.Decisions;
+import dev.mullion.kernels.group.GroupProgram;
 import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.group.AggregateLevel;
@@ -64,8 +65,11 @@ final class AggregateStrategy extends SparkStrategy {
     if (reports) {
       Decisions.rewritten(description, top.describeKernels());
     }
+    // Few groups are few rows only if they are combined.
+    GroupProgram last = plan.levels().get(plan.levels().size() - 1).program();
+    boolean shares = last.combines() && last.minCombinedRows() == 1;
     return new ProjectExec(
-        Scala.seq(plan.columns()), top.sharing(SharedExchange.keys(aggregate).size()));
+        Scala.seq(plan.columns()), top.sharing(shares ? SharedExchange.keys(aggregate).size() : 0));
   }
 
   private SparkPlan combine(AggregateLevel level, LogicalPlan input) {

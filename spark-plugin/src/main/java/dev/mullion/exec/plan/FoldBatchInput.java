@@ -6,6 +6,7 @@ import dev.mullion.exec.expression.MullionProject;
 import dev.mullion.exec.expression.ProjectionPlan;
 import dev.mullion.exec.node.BatchOperator;
 import dev.mullion.exec.node.MullionPlan;
+import dev.mullion.exec.node.MullionUnion;
 import dev.mullion.exec.scan.MullionColumns;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.expression.VectorExpressionCompiler;
@@ -14,6 +15,7 @@ import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -52,11 +54,13 @@ final class FoldBatchInput {
     SparkPlan operator = FoldProjections.into(plan);
     if (operator != null) {
       return operator;
-    } else if (plan instanceof UnionExec) {
-      // Each of a union's tasks hands on the iterator of one child.
+    } else if (plan instanceof UnionExec
+        && plan.outputPartitioning() instanceof UnknownPartitioning) {
       SparkPlan union =
           Plans.mapChildren(plan, child -> Objects.requireNonNullElse(fold(child), child));
-      return union.children().forall(MullionPlan.class::isInstance) ? union : null;
+      return union.children().forall(MullionPlan.class::isInstance)
+          ? Plans.inPlaceOf(plan, new MullionUnion(union.children()))
+          : null;
     } else if (plan instanceof ProjectExec project && isFasterInColumns(project)) {
       SparkPlan below = fold(project.child());
       return below == null ? null : onBatches(project, below);

@@ -134,7 +134,9 @@ final class LookUpTotals {
   /** Null if the query's reader could see its tasks, or an operator needs the window's. */
   @SuppressWarnings("ReferenceEquality") // An equal window may stand beneath other operators.
   private @Nullable SparkPlan replaced(MullionWindow window, TotalsQuery query, boolean merged) {
-    SparkPlan lookup = Plans.inPlaceOf(window, query.lookUp(Scala.list(window.output())));
+    SparkPlan lookup =
+        Plans.inPlaceOf(
+            window, query.lookUp(window.windows().last().calls(), Scala.list(window.output())));
     SparkPlan tried = Plans.transformUp(plan, node -> node == window ? lookup : node);
     return (merged || query.isWritten()) && ValidateRequirements.validate(tried) ? tried : null;
   }

@@ -9,6 +9,7 @@ import dev.mullion.exec.rows.Schema;
 import dev.mullion.exec.task.Tasks;
 import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.MapOutputStatistics;
 import org.apache.spark.ShuffleDependency;
@@ -148,15 +149,20 @@ public final class MullionExchange extends ShuffleExchangeBase implements Mullio
 
   @Override
   public Future<MapOutputStatistics> mapOutputStatisticsFuture() {
-    return mapStage.get(() ->
-        numMappers() == 0 || takesShortcut()
-            ? Future$.MODULE$.<MapOutputStatistics>successful(null)
-            : sparkContext().submitMapStage(dependency()));
+    return mapStage.get(
+        () -> numMappers() == 0 ? Future$.MODULE$.<MapOutputStatistics>successful(null) : start());
   }
 
-  private boolean takesShortcut() {
-    taken = Scala.orNull(getTagValue(Shortcut.TAG).filter(Shortcut::succeeds));
-    return taken != null;
+  private Future<MapOutputStatistics> start() {
+    Shortcut shortcut = Scala.orNull(getTagValue(Shortcut.TAG));
+    if (shortcut == null || !shortcut.succeeds()) {
+      return sparkContext().submitMapStage(dependency());
+    }
+    taken = shortcut;
+    // An operator may still read the exchange, and Spark would skip any partition that looks empty.
+    long[] sizes = new long[numPartitions()];
+    Arrays.fill(sizes, 1 + shortcut.estimate().sizeInBytes().longValue() / sizes.length);
+    return Future$.MODULE$.successful(new MapOutputStatistics(dependency().shuffleId(), sizes));
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.mullion.rules.Settings;
 import dev.mullion.rules.compat.Scala;
 import dev.mullion.rules.compat.Shims;
 import dev.mullion.rules.group.AggregateScope;
+import dev.mullion.rules.group.Totals;
 import dev.mullion.rules.stack.TieOrder;
 import dev.mullion.rules.stack.WindowStage;
 import dev.mullion.rules.type.StorageType;
@@ -14,7 +15,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -36,6 +39,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.FileSourceScanExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
 import org.apache.spark.sql.types.DoubleType;
@@ -93,6 +97,12 @@ public final class TotalsQuery implements Shortcut {
 
   private static boolean isTotal(AggregateExpression call, boolean strictFloat) {
     AggregateFunction function = call.aggregateFunction();
+    // These can give null for an overflow on the way, which depends on the order of the additions.
+    if ((function instanceof Sum sum && Shims.givesNullOnOverflow(sum))
+        || ((function instanceof Sum || function instanceof Average)
+            && Totals.mayOverflowOnTheWay(function.children().head().dataType()))) {
+      return false;
+    }
     boolean floating =
         function.dataType() instanceof DoubleType
             && (Stream.of(Sum.class, Average.class, Min.class, Max.class)
@@ -114,7 +124,8 @@ public final class TotalsQuery implements Shortcut {
 
   /** Whether it has found the totals of that window. */
   public boolean answers(WindowStage other) {
-    return table != null && window.equals(other);
+    // Each planning names a wrapped call anew.
+    return table != null && window.windowExpressions().equals(other.windowExpressions());
   }
 
   @Override
@@ -136,12 +147,28 @@ public final class TotalsQuery implements Shortcut {
     return table != null;
   }
 
-  private boolean isLarge() {
-    long bytes =
-        Arrays.stream(((FileSourceScanExec) input.collectLeaves().head()).inputRDD().partitions())
+  private static List<PartitionedFile> files(SparkPlan plan) {
+    SparkPlan whole = plan instanceof AdaptiveSparkPlanExec adaptive ? adaptive.inputPlan() : plan;
+    return whole.collectLeaves().head() instanceof FileSourceScanExec scan
+        ? Arrays.stream(scan.inputRDD().partitions())
             .flatMap(partition -> Arrays.stream(((FilePartition) partition).files()))
-            .mapToLong(PartitionedFile::length)
-            .sum();
+            .toList()
+        : List.of();
+  }
+
+  /** A table in a catalog lists its files for each scan, and may have gained or lost some. */
+  private boolean readsSameFiles(SparkPlan other) {
+    return sizes(other).equals(sizes(input));
+  }
+
+  private static Map<String, Long> sizes(SparkPlan plan) {
+    return files(plan).stream()
+        .collect(
+            Collectors.toMap(PartitionedFile::urlEncodedPath, PartitionedFile::length, Long::sum));
+  }
+
+  private boolean isLarge() {
+    long bytes = files(input).stream().mapToLong(PartitionedFile::length).sum();
     return bytes >= (long) MIN_BYTES_PER_SLICE_ROW * Settings.of(input.conf()).sliceRows();
   }
 
@@ -150,7 +177,9 @@ public final class TotalsQuery implements Shortcut {
       return true;
     }
     List<InternalRow> keys =
-        take(new Project(Scala.seq(named(window.partitionKeys())), logicalInput), SAMPLED_ROWS);
+        List.of(
+            plan(new Project(Scala.seq(named(window.partitionKeys())), logicalInput))
+                .executeTake(SAMPLED_ROWS));
     return new HashSet<>(keys).size() * MIN_ROWS_PER_SAMPLED_KEY <= keys.size();
   }
 
@@ -159,9 +188,12 @@ public final class TotalsQuery implements Shortcut {
     window.windowExpressions().forEach(call -> columns.add(call.windowFunction()));
     LogicalPlan aggregate = Shims.aggregate(window.partitionKeys(), named(columns), logicalInput);
     AggregateScope.mark(aggregate, Rewrite.LOOKED_UP_TOTALS);
-    List<InternalRow> rows = take(aggregate, MAX_KEYS + 1);
+    SparkPlan query = plan(aggregate);
+    List<InternalRow> rows = List.of(query.executeTake(MAX_KEYS + 1));
     long bytes = rows.stream().mapToLong(row -> ((UnsafeRow) row).getSizeInBytes()).sum();
-    return rows.size() <= MAX_KEYS && bytes <= MAX_BYTES ? new MullionLookup.Found(rows) : null;
+    return rows.size() <= MAX_KEYS && bytes <= MAX_BYTES && readsSameFiles(query)
+        ? new MullionLookup.Found(rows)
+        : null;
   }
 
   private static List<NamedExpression> named(List<Expression> values) {
@@ -170,23 +202,21 @@ public final class TotalsQuery implements Shortcut {
         .toList();
   }
 
-  private List<InternalRow> take(LogicalPlan query, int rows) {
-    return List.of(
-        input
-            .session()
-            .sessionState()
-            .executePlan(query, CommandExecutionMode.ALL())
-            .executedPlan()
-            .executeTake(rows));
+  private SparkPlan plan(LogicalPlan query) {
+    return input
+        .session()
+        .sessionState()
+        .executePlan(query, CommandExecutionMode.ALL())
+        .executedPlan();
   }
 
   /**
    * The window's {@code output}, from its input and the totals. It can be run once they are found.
    */
-  public SparkPlan lookUp(List<Attribute> output) {
+  public SparkPlan lookUp(List<Alias> calls, List<Attribute> output) {
     return new MullionLookup(
         Scala.seq(window.partitionKeys()),
-        Scala.seq(window.calls().stream().map(Alias::toAttribute).toList()),
+        Scala.seq(calls.stream().map(Alias::toAttribute).toList()),
         Objects.requireNonNullElse(table, new MullionLookup.Found(List.of())),
         Scala.seq(List.of()),
         Scala.seq(output),
