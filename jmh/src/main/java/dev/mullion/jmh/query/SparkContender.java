@@ -50,7 +50,10 @@ final class SparkContender implements Contender {
     String ran =
         (plan instanceof AdaptiveSparkPlanExec adaptive ? adaptive.executedPlan() : plan)
             .treeString();
-    if (engine == Engine.MULLION && query.mentions("OVER") && !ran.contains("MullionWindow")) {
+    if (engine == Engine.MULLION
+        && query.mentions("OVER")
+        && !ran.contains("MullionWindow")
+        && !ran.contains("MullionLookup")) {
       throw new IllegalStateException("no MullionWindow in the plan");
     }
     if (engine == Engine.COMET && !ran.contains("Comet")) {

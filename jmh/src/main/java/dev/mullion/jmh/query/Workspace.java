@@ -33,7 +33,7 @@ record Workspace(Path home, long rows, long seed) {
 
   /** Makes a view of each table that the query reads, first generating those not yet on disk. */
   void register(SparkSession spark, SqlFile reader) {
-    if (reader.path().resolveSibling("").endsWith(TPCDS)) {
+    if (reader.path().resolveSibling("").getFileName().toString().startsWith(TPCDS)) {
       int scale = (int) Math.max(1, rows / STORE_SALES_PER_SCALE);
       new TpcdsTables(home.resolve("target/data/" + TPCDS + "-" + scale), scale, 100)
           .register(spark);

@@ -32,7 +32,7 @@ final class FrameTotals {
     }
     long[] counts = new long[starts.length];
     for (int i = 0; i < counts.length; i++) {
-      counts[i] = ends[i] - starts[i];
+      counts[i] = (long) ends[i] - starts[i];
     }
     return counts;
   }

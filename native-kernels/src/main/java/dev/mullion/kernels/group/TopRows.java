@@ -6,6 +6,7 @@ import dev.mullion.kernels.block.BlockEncoder;
 import dev.mullion.kernels.column.Batch;
 import dev.mullion.kernels.column.BatchBuffer;
 import dev.mullion.kernels.column.Column;
+import dev.mullion.kernels.frame.Bounds;
 import dev.mullion.kernels.sort.RowOrder;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -21,8 +22,8 @@ public record TopRows(Collected list, int k, boolean skipsNull) implements Group
   /** The rows of a summary are one block. */
   public static final int MAX_K = BlockEncoder.MAX_ROWS;
 
-  /** Each group's best rows, the best first. {@code starts} closes with their number. */
-  private record Best(Batch rows, int[] starts) {}
+  /** Each group's best rows, the best first, and where each group's lie. */
+  private record Best(Batch rows, Bounds groups) {}
 
   @Override
   public String name() {
@@ -47,8 +48,7 @@ public record TopRows(Collected list, int k, boolean skipsNull) implements Group
   @Override
   public List<Column> finish(Groups groups) {
     Best best = best(groups);
-    return list.lists(
-        best.rows.column(list.value()), best.rows.size(), Groups.between(best.starts));
+    return list.lists(best.rows.column(list.value()), best.rows.size(), best.groups);
   }
 
   @Override
@@ -59,9 +59,9 @@ public record TopRows(Collected list, int k, boolean skipsNull) implements Group
         groups,
         width(),
         g -> {
-          int rows = best.starts[g + 1] - best.starts[g];
-          byte[] block =
-              rows == 0 ? new byte[0] : encoder.encode(best.rows, best.starts[g], rows).data();
+          int start = best.groups.starts()[g];
+          int rows = best.groups.ends()[g] - start;
+          byte[] block = rows == 0 ? new byte[0] : encoder.encode(best.rows, start, rows).data();
           return ByteBuffer.allocate(block.length + Integer.BYTES).put(block).putInt(rows).array();
         });
   }
@@ -116,6 +116,6 @@ public record TopRows(Collected list, int k, boolean skipsNull) implements Group
       System.arraycopy(sorted.rows(), from, kept, starts[g], count);
       starts[g + 1] = starts[g] + count;
     }
-    return new Best(rows.gather(kept, starts[sizes.length]), starts);
+    return new Best(rows.gather(kept, starts[sizes.length]), Groups.between(starts));
   }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param span one more than the greatest word; none is negative
  */
-record PackedKey(long[] words, long span) {
+record PackedKey(Column column, long span) {
   /** Null unless the columns are integers whose ranges, multiplied, fit a word. */
   static @Nullable PackedKey of(List<Column> key, int size) {
     if (size == 0 || !key.stream().allMatch(column -> column.type() == ValueType.LONG)) {
@@ -44,7 +44,7 @@ record PackedKey(long[] words, long span) {
         words[i] -= nulls[i] ? values[i] - min + 1 : 0;
       }
     }
-    return new PackedKey(words, span);
+    return new PackedKey(Column.of(ValueType.LONG, words), span);
   }
 
   /** A null holds zero, which may be far from the values. Here it holds one of them. */
@@ -60,13 +60,9 @@ record PackedKey(long[] words, long span) {
     return filled;
   }
 
-  Column column() {
-    return Column.of(ValueType.LONG, words);
-  }
-
   /** Whether a table with a place for every possible word is small beside the rows. */
   boolean isDense() {
-    return span <= 4L * words.length;
+    return span <= 4L * column.values().length;
   }
 
   /**
@@ -74,6 +70,7 @@ record PackedKey(long[] words, long span) {
    * are.
    */
   int numberDensely(int[] ids) {
+    long[] words = column.values();
     int[] numbers = new int[(int) span];
     int count = 0;
     for (int i = 0; i < ids.length; i++) {

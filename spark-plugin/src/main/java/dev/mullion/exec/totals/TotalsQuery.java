@@ -105,8 +105,8 @@ public final class TotalsQuery implements Shortcut {
     }
     boolean floating =
         function.dataType() instanceof DoubleType
-            && (Stream.of(Sum.class, Average.class, Min.class, Max.class)
-                .anyMatch(type -> type.isInstance(function)));
+            && Stream.of(Sum.class, Average.class, Min.class, Max.class)
+                .anyMatch(type -> type.isInstance(function));
     return floating ? !strictFloat : TieOrder.areCommutative(List.of(call));
   }
 
