@@ -15,15 +15,17 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Makes the GROUP BY of one seed: beneath a window, above one, or doing a window's work. Each has a
- * single right answer, so a function that depends on the order of the rows is used only where that
- * order is decided, and floating sums add only values that no grouping rounds.
+ * Makes the GROUP BY of one seed: beneath a window, above one, doing a window's work, or finding a
+ * window's totals. Each has a single right answer, so a function that depends on the order of the
+ * rows is used only where that order is decided, and floating sums add only values that no grouping
+ * rounds.
  */
 final class AggregateCases {
   private enum Place {
     BENEATH_WINDOW,
     ABOVE_WINDOW,
-    ALONE
+    ALONE,
+    TOTALS
   }
 
   private final Dice dice;
@@ -37,13 +39,53 @@ final class AggregateCases {
     dice = new Dice(new Random(new SplittableRandom(~seed).nextLong()));
     table = Table.random(dice);
     scope = Scope.of(dice, table);
-    place = dice.of(Place.values());
-    orderIsDecided = place == Place.ALONE || dice.chance(0.5);
+    place =
+        fitsParquet() && dice.chance(0.15)
+            ? Place.TOTALS
+            : dice.of(Place.BENEATH_WINDOW, Place.ABOVE_WINDOW, Place.ALONE);
+    orderIsDecided = place == Place.ALONE || (place != Place.TOTALS && dice.chance(0.5));
     ansi = dice.chance(0.5);
   }
 
   static Case generate(long seed) {
-    return new AggregateCases(seed).build();
+    AggregateCases cases = new AggregateCases(seed);
+    return cases.place == Place.TOTALS ? cases.totals() : cases.build();
+  }
+
+  private boolean fitsParquet() {
+    return table.columns().stream().allMatch(column -> column.type().fitsParquet());
+  }
+
+  /** With slices of one row, even this table is large enough to have its totals looked up. */
+  private Case totals() {
+    String over =
+        dice.of(" OVER ()", " OVER (PARTITION BY " + key() + ")", " OVER (PARTITION BY id % 2)");
+    List<String> calls =
+        dice.times(
+            1,
+            2,
+            () ->
+                dice.of(
+                        "count(" + scope.any().sql() + ")",
+                        dice.of("min(", "max(") + comparable().sql() + ")",
+                        total(),
+                        total())
+                    + over);
+    Map<String, String> settings = settings(true);
+    settings.put("spark.mullion.sliceRows", "1");
+    settings.put("spark.sql.adaptive.enabled", "true");
+    String source =
+        "(SELECT %s *, %s FROM t)"
+            .formatted(
+                dice.of("", "/*+ REPARTITION(2) */", "/*+ REPARTITION(2) */"), named(calls, "a"));
+    return new Case(
+        table,
+        source,
+        List.of(),
+        settings,
+        Map.of("spark.sql.ansi.enabled", String.valueOf(ansi)),
+        true,
+        Circumstances.random(dice, true, false));
   }
 
   private Case build() {
@@ -87,8 +129,7 @@ final class AggregateCases {
         steps.add(new Step(1, "", "w <= 2"));
       }
     }
-    boolean fitsParquet = table.columns().stream().allMatch(column -> column.type().fitsParquet());
-    boolean parquet = fitsParquet && dice.chance(0.1);
+    boolean parquet = fitsParquet() && dice.chance(0.1);
     Map<String, String> pinned =
         Map.of(
             "spark.sql.ansi.enabled",
@@ -103,7 +144,7 @@ final class AggregateCases {
         settings(parquet),
         pinned,
         parquet,
-        Circumstances.random(dice, fitsParquet, !orderIsDecided && !parquet));
+        Circumstances.random(dice, fitsParquet(), !orderIsDecided && !parquet));
   }
 
   private static String named(List<String> columns, String prefix) {

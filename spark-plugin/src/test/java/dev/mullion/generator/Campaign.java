@@ -77,6 +77,7 @@ public final class Campaign {
       count("spill", plan.metric(Plan.WINDOW, "spillSize") > 0);
       count("our aggregate", plan.metric(Plan.AGGREGATE, "numOutputRows") > 0);
       count("aggregate spill", plan.metric(Plan.AGGREGATE, "spillSize") > 0);
+      count("looked up", plan.metric(Plan.LOOKUP, "numOutputRows") > 0);
       count("streamed", plan.toString().contains("streamed"));
       count("grouping sets", plan.toString().contains("grouping sets"));
       count("slices", plan.metric(Plan.WINDOW, "numSlices") > 0);

@@ -61,6 +61,7 @@ class GeneratedQueriesTest {
               "aggregate spill",
               "streamed",
               "grouping sets",
+              "looked up",
               "lost shuffle",
               "little memory",
               "empty input")

@@ -149,7 +149,7 @@ class SplitPlanTest {
         "SELECT approx_count_distinct(v) OVER (ORDER BY u) AS c FROM t | without a kernel",
         "SELECT count(*) OVER (ORDER BY id + 2147483000 - 60 RANGE BETWEEN CURRENT ROW AND 9223372034707292500 FOLLOWING) AS c FROM t | moves backwards",
         "SELECT lag(o) OVER (ORDER BY o) AS c FROM " + SHUFFLED + " | has ties",
-        "SELECT rank() OVER (ORDER BY id) AS c FROM (SELECT id, var_pop(f) AS s FROM t GROUP BY id) WHERE s >= 0 | could give other rows",
+        "SELECT rank() OVER (ORDER BY id) AS c FROM (SELECT id, covar_pop(f, f) AS s FROM t GROUP BY id) WHERE s >= 0 | could give other rows",
         "SELECT id FROM " + GLOBAL + " WHERE n > 1 ORDER BY k, id | relies on its partitioning",
         "SELECT try_sum(u * 100000000000000L) OVER (ORDER BY u) AS c FROM t | may overflow",
         "SELECT rank() OVER (ORDER BY u) AS c FROM t WHERE rand() < id + 1 | could give other rows",
