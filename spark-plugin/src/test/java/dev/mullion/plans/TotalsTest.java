@@ -29,7 +29,7 @@ class TotalsTest {
               "sales",
               """
               SELECT id, nullif(id % 7, 3) AS k, IF(id % 11 = 0, NULL, string(id % 5)) AS text, CAST(hash(id) % 1000 + 1000 AS DECIMAL(10, 2)) AS price,
-                     CAST(id % 900 AS DECIMAL(7, 2)) AS cents, id DIV 2 AS pair, IF(id < 30000, 0, id) AS late, IF(id < 2, 9223372036854775807, 0) AS huge, double(id % 100) AS x, md5(string(id)) AS a, md5(string(-id)) AS b, md5(string(id + 1)) AS c
+                     CAST(id % 900 AS DECIMAL(7, 2)) AS cents, IF(id = 5, repeat('z', 2000), '') AS essay, id DIV 2 AS pair, IF(id < 30000, 0, id) AS late, IF(id < 2, 9223372036854775807, 0) AS huge, double(id % 100) AS x, md5(string(id)) AS a, md5(string(-id)) AS b, md5(string(id + 1)) AS c
               FROM range(0, 50000, 1, 2)\
               """);
 
@@ -102,8 +102,8 @@ class TotalsTest {
   }
 
   /**
-   * Many keys, many keys after the sampled rows, narrow rows, a filter, and calls that are no
-   * totals.
+   * Many keys, many keys after the sampled rows, narrow rows, a filter, a long total, and calls
+   * that stay with the window.
    */
   @ParameterizedTest
   @ValueSource(
@@ -113,6 +113,7 @@ class TotalsTest {
         "SELECT id, sum(id) OVER (PARTITION BY k) FROM sales",
         "SELECT *, count(*) OVER (PARTITION BY k) FROM sales WHERE id > 5",
         "SELECT *, count(*) OVER (PARTITION BY k ORDER BY id) FROM sales",
+        "SELECT *, max(essay) OVER (PARTITION BY k) FROM sales",
         "SELECT *, try_sum(id) OVER (PARTITION BY k) FROM sales",
         "SELECT *, median(id) OVER (PARTITION BY k) FROM sales"
       })

@@ -14,17 +14,23 @@ import dev.mullion.rules.type.StorageType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.OctetLength;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
@@ -42,7 +48,11 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.apache.spark.sql.execution.datasources.PartitionedFile;
+import org.apache.spark.sql.types.BinaryType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
@@ -62,6 +72,7 @@ public final class TotalsQuery implements Shortcut {
   private static final int MAX_KEYS = 16_384;
 
   private static final long MAX_BYTES = 1 << 20;
+  private static final int MAX_ROW_BYTES = 1024;
 
   private final transient WindowStage window;
   private final transient LogicalPlan logicalInput;
@@ -139,8 +150,10 @@ public final class TotalsQuery implements Shortcut {
     try {
       table = isLarge() && hasFewKeys() ? collect() : null;
     } catch (Exception e) {
-      // The window adds in another order, and decides for itself whether a sum overflows.
-      if (ExceptionUtils.indexOfType(e, ArithmeticException.class) < 0) {
+      // The window adds in another order, and decides for itself whether a sum overflows. And the
+      // analyzer may refuse a plan that is optimized already.
+      if (ExceptionUtils.indexOfType(e, ArithmeticException.class) < 0
+          && !(e instanceof AnalysisException)) {
         throw e;
       }
     }
@@ -190,16 +203,37 @@ public final class TotalsQuery implements Shortcut {
     AggregateScope.mark(aggregate, Rewrite.LOOKED_UP_TOTALS);
     SparkPlan query = plan(aggregate);
     List<InternalRow> rows = List.of(query.executeTake(MAX_KEYS + 1));
-    long bytes = rows.stream().mapToLong(row -> ((UnsafeRow) row).getSizeInBytes()).sum();
-    return rows.size() <= MAX_KEYS && bytes <= MAX_BYTES && readsSameFiles(query)
+    IntSummaryStatistics bytes =
+        rows.stream().mapToInt(row -> ((UnsafeRow) row).getSizeInBytes()).summaryStatistics();
+    return rows.size() <= MAX_KEYS
+            && bytes.getSum() <= MAX_BYTES
+            && bytes.getMax() <= MAX_ROW_BYTES
+            && readsSameFiles(query)
         ? new MullionLookup.Found(rows)
         : null;
   }
 
   private static List<NamedExpression> named(List<Expression> values) {
     return values.stream()
-        .<NamedExpression>map(value -> Shims.alias(value, "total", NamedExpression.newExprId()))
+        .<NamedExpression>map(
+            value -> Shims.alias(bounded(value), "total", NamedExpression.newExprId()))
         .toList();
+  }
+
+  /**
+   * The driver never gets a long value, only a stand-in that makes its row too large to be used.
+   */
+  private static Expression bounded(Expression value) {
+    if (!(value.dataType() instanceof StringType || value.dataType() instanceof BinaryType)) {
+      return value;
+    }
+    byte[] filler = new byte[MAX_ROW_BYTES];
+    return new If(
+        new GreaterThan(new OctetLength(value), new Literal(MAX_ROW_BYTES, DataTypes.IntegerType)),
+        new Literal(
+            value.dataType() instanceof StringType ? UTF8String.fromBytes(filler) : filler,
+            value.dataType()),
+        value);
   }
 
   private SparkPlan plan(LogicalPlan query) {
